@@ -1,0 +1,1 @@
+"""The private Postgres and Chroma, which run while some process uses them."""

@@ -1,0 +1,55 @@
+"""The private Chroma server. Processes that opened its files directly would corrupt the index."""
+
+import os
+import socket
+import sys
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from config.services.keeper import Launch
+from config.services.lease import Lease, private_folder
+
+HOST = "127.0.0.1"
+# What the `chroma` script does, without importing the 100 MB Python client.
+SERVER = "import sys, chromadb_rust_bindings as rust; rust.cli(['chroma', *sys.argv[1:]])"
+
+
+def free_port() -> int:
+    with socket.create_server((HOST, 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def _port_file() -> Path:
+    return private_folder("run") / "chroma.port"
+
+
+def _launch() -> Launch:
+    port, data = free_port(), private_folder("chroma")
+    unfinished = _port_file().with_suffix(".new")
+    unfinished.write_text(str(port))
+    unfinished.replace(_port_file())
+    options = ["run", "--path", str(data), "--host", HOST, "--port", str(port)]
+    return Launch(command=[sys.executable, "-c", SERVER, *options], cwd=str(data), user=None, group=None)
+
+
+def _ready() -> bool:
+    connection = HTTPConnection(HOST, int(_port_file().read_text()), timeout=2)
+    try:
+        connection.request("GET", "/api/v2/heartbeat")
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+lease = Lease("chroma", launch=_launch, ready=_ready)
+
+
+def url() -> str:
+    """Where Chroma answers. The first call starts the private server; its port can change later."""
+    if given := os.environ.get("CHROMA_URL"):
+        return given
+    if not lease.held:
+        lease.acquire()
+    return f"http://{HOST}:{_port_file().read_text()}"

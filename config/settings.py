@@ -1,0 +1,142 @@
+"""Settings, read from the environment and from `MAILROOM_HOME/settings.env`. See docs/settings.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from config import home
+from config.services import postgres
+
+django_stubs_ext.monkeypatch()
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+MAILROOM_HOME = home.home()
+
+env = environ.Env()
+if (MAILROOM_HOME / "settings.env").is_file():
+    env.read_env(MAILROOM_HOME / "settings.env", encoding="utf-8-sig")
+
+SECRET_KEY = home.secret_key()
+DEBUG = env.bool("MAILROOM_DEBUG", default=False)
+
+MAILROOM_HOST = env.str("MAILROOM_HOST", default="127.0.0.1")
+MAILROOM_PORT = env.int("MAILROOM_PORT", default=8000)
+MAILROOM_URL = env.str("MAILROOM_URL", default="").rstrip("/") or f"http://127.0.0.1:{MAILROOM_PORT}"
+MAILROOM_WORKERS = env.int("MAILROOM_WORKERS", default=2)
+MAILROOM_UNDO_SECONDS = env.float("MAILROOM_UNDO_SECONDS", default=10)
+
+MAILROOM_CHAT_MODEL = env.str("MAILROOM_CHAT_MODEL", default="")
+MAILROOM_EMBEDDING_MODEL = env.str("MAILROOM_EMBEDDING_MODEL", default="")
+OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
+
+_public = urlsplit(MAILROOM_URL)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname or ""]
+ALLOWED_HOSTS += env.list("MAILROOM_ALLOWED_HOSTS", default=[])
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+if _public.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^health/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+INSTALLED_APPS = [
+    "triage",
+    "agents",
+    "scheduling",
+    "knowledge",
+    "config",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_q",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+LOGIN_URL = "admin:login"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+# No pool: forked workers would share its connections and lose tasks.
+DATABASES = {"default": {**postgres.django_settings(), "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)"), ("es", "Español")]
+LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
+TIME_ZONE = "UTC"
+
+# Served straight from the packages, so there is no collectstatic step to forget.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+MAILROOM_TASK_SECONDS = env.int("MAILROOM_TASK_SECONDS", default=900)
+Q_CLUSTER = {
+    "name": "mailroom",
+    "orm": "default",
+    "workers": MAILROOM_WORKERS,
+    "poll": 0.1,
+    "queue_limit": 1,
+    "save_limit": -1,
+    "recycle": 5000,
+    "ack_failures": True,
+    "catch_up": False,
+    "timeout": MAILROOM_TASK_SECONDS,
+    # The retry clock starts when a task is prefetched, not when it starts.
+    "retry": 4 * MAILROOM_TASK_SECONDS,
+    "log_level": "WARNING",
+    # A queue of its own, so that an approval never waits behind unread mail.
+    "ALT_CLUSTERS": {"approvals": {"workers": 1}},
+}
+
+# Tasks that the workers run again and again: dotted path -> minutes between runs.
+MAILROOM_PERIODIC_TASKS: dict[str, int] = {}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("MAILROOM_LOG_LEVEL", default="WARNING")},
+}

@@ -1,0 +1,3 @@
+from knowledge.models.shop import Shop, Wording
+
+__all__ = ["Shop", "Wording"]

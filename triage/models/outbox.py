@@ -1,0 +1,55 @@
+"""Mail on its way out."""
+
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from triage.models.messages import StoredFile
+
+
+class Outgoing(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        SENDING = "sending", _("Sending")
+        SENT = "sent", _("Sent")
+        FAILED = "failed", _("Refused")
+        BOUNCED = "bounced", _("Bounced")
+        UNCERTAIN = "uncertain", _("Uncertain")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    PENDING = (State.QUEUED, State.SENDING)
+    TROUBLED = (State.FAILED, State.BOUNCED, State.UNCERTAIN)
+
+    conversation = models.ForeignKey("Conversation", models.CASCADE, related_name="outgoing")
+    # One to one, so that an approval cannot lead to two replies. Empty for mail written by hand.
+    approval = models.OneToOneField("Approval", models.CASCADE, null=True, related_name="outgoing")
+    parent = models.ForeignKey("Message", models.SET_NULL, null=True, related_name="replies")
+    sent_message = models.OneToOneField("Message", models.SET_NULL, null=True, related_name="outgoing")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    state = models.CharField(_("state"), max_length=12, choices=State, default=State.QUEUED, db_index=True)
+    message_id = models.CharField(max_length=998, unique=True)
+    to = ArrayField(models.TextField())
+    cc = ArrayField(models.TextField(), default=list, blank=True)
+    subject = models.TextField(_("subject"))
+    body = models.TextField()
+    invitation = models.JSONField(null=True, blank=True)  # agents.state.Invitation
+    automatic = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    send_at = models.DateTimeField(default=timezone.now)
+    checked_at = models.DateTimeField(default=timezone.now, help_text="When its facts were last checked.")
+    created_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("outgoing mail")
+        verbose_name_plural = _("outbox")
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class OutgoingFile(StoredFile):
+    outgoing = models.ForeignKey(Outgoing, models.CASCADE, related_name="files")
