@@ -29,6 +29,7 @@ MAILROOM_UNDO_SECONDS = env.float("MAILROOM_UNDO_SECONDS", default=10)
 
 MAILROOM_CHAT_MODEL = env.str("MAILROOM_CHAT_MODEL", default="")
 MAILROOM_EMBEDDING_MODEL = env.str("MAILROOM_EMBEDDING_MODEL", default="")
+MAILROOM_ENCODER_FOLDER = env.str("MAILROOM_ENCODER_FOLDER", default="")
 OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
 
 _public = urlsplit(MAILROOM_URL)
