@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "triage.views.zone.ShopZoneMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -107,6 +108,9 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)"), ("es", "Español")]
 LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
 TIME_ZONE = "UTC"
+
+# The admin's colours and navigation are the inbox's: see templates/admin/.
+UNFOLD = {"SITE_TITLE": "Mailroom", "SITE_HEADER": "Mailroom", "SHOW_VIEW_ON_SITE": False}
 
 # Served straight from the packages, so there is no collectstatic step to forget.
 STATIC_URL = "/static/"
