@@ -28,6 +28,15 @@ MAILROOM_WORKERS = env.int("MAILROOM_WORKERS", default=2)
 MAILROOM_UNDO_SECONDS = env.float("MAILROOM_UNDO_SECONDS", default=10)
 
 MAILROOM_CHAT_MODEL = env.str("MAILROOM_CHAT_MODEL", default="")
+MAILROOM_AGENT_MODELS = {
+    agent: env.str(f"MAILROOM_{agent.upper()}_MODEL", default="")
+    for agent in ("classifier", "drafter", "ask")
+}
+MAILROOM_CHAT_CONTEXT = env.int("MAILROOM_CHAT_CONTEXT", default=8192)
+MAILROOM_CHAT_SECONDS = env.float("MAILROOM_CHAT_SECONDS", default=180)
+MAILROOM_OPENAI_URL = env.str("MAILROOM_OPENAI_URL", default="")
+MAILROOM_CHAT_API_KEY = env.str("MAILROOM_CHAT_API_KEY", default="")
+MAILROOM_SEARXNG_URL = env.str("MAILROOM_SEARXNG_URL", default="").rstrip("/")
 MAILROOM_EMBEDDING_MODEL = env.str("MAILROOM_EMBEDDING_MODEL", default="")
 MAILROOM_ENCODER_FOLDER = env.str("MAILROOM_ENCODER_FOLDER", default="")
 OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
