@@ -1,0 +1,62 @@
+"""Remembers a model's failure, for the banner and so that every worker leaves it alone for a while."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import httpx
+from django.conf import settings
+from django.utils import timezone
+
+from agents.chat import AGENTS, model_name
+from agents.chat.providers import provider_of
+from config.errors import MailroomError
+from config.models import Heartbeat
+
+PART = "model"
+PAUSE = timedelta(minutes=2)
+
+
+class ModelError(MailroomError):
+    """The model gave no usable answer. The built-in mode takes over."""
+
+
+class NoToolsError(ModelError):
+    """The model works, but cannot call tools."""
+
+
+def resting(name: str) -> bool:
+    """Whether the model failed a moment ago. Without this, a hung server would delay every mail."""
+    recent = Heartbeat.objects.filter(part=PART, seen_at__gt=timezone.now() - PAUSE)
+    return recent.filter(error__startswith=f"{name}: ").exists()
+
+
+@contextmanager
+def watching(name: str) -> Iterator[None]:
+    """Wraps one call: records how it went, and turns any failure into a `ModelError`."""
+    try:
+        yield
+    except Exception as error:  # each provider has errors of its own, with no common base
+        if "does not support tools" in str(error):
+            raise NoToolsError(f"{name}: This model cannot call tools.") from error
+        problem = f"{name}: {explain(name, error)}"
+        Heartbeat.record(PART, error=problem)
+        raise ModelError(problem) from error
+    if not _another_is_failing(name):
+        Heartbeat.record(PART)
+
+
+def explain(name: str, error: Exception) -> str:
+    if isinstance(error, httpx.TimeoutException):
+        return f"No answer within {settings.MAILROOM_CHAT_SECONDS:g} seconds (MAILROOM_CHAT_SECONDS)."
+    if provider_of(name) == "ollama":
+        if isinstance(error, ConnectionError | httpx.TransportError):
+            return "Ollama does not answer at OLLAMA_URL."
+        if getattr(error, "status_code", None) == httpx.codes.NOT_FOUND:
+            return f"Ollama does not have this model. Run: mailroom use_model {name}"
+    return " ".join(str(error).replace("\0", "").split())[:200] or type(error).__name__
+
+
+def _another_is_failing(name: str) -> bool:
+    others = tuple(f"{other}: " for other in map(model_name, AGENTS) if other and other != name)
+    return any(beat.error.startswith(others) for beat in Heartbeat.objects.filter(part=PART))
