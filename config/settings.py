@@ -41,6 +41,9 @@ MAILROOM_EMBEDDING_MODEL = env.str("MAILROOM_EMBEDDING_MODEL", default="")
 MAILROOM_ENCODER_FOLDER = env.str("MAILROOM_ENCODER_FOLDER", default="")
 OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
 
+MAILROOM_MCP_URL = env.str("MAILROOM_MCP_URL", default="")
+MAILROOM_MCP_TOKEN = env.str("MAILROOM_MCP_TOKEN", default="")
+
 _public = urlsplit(MAILROOM_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname or ""]
 ALLOWED_HOSTS += env.list("MAILROOM_ALLOWED_HOSTS", default=[])
@@ -145,7 +148,9 @@ Q_CLUSTER = {
 }
 
 # Tasks that the workers run again and again: dotted path -> minutes between runs.
-MAILROOM_PERIODIC_TASKS: dict[str, int] = {}
+MAILROOM_PERIODIC_TASKS: dict[str, int] = {
+    "scheduling.tasks.sync_calendars": 10,
+}
 
 LOGGING = {
     "version": 1,
