@@ -1,0 +1,108 @@
+"""Which times are free, and why another is not."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from scheduling.calendars.busy import busy_times
+from scheduling.errors import CalendarError, Reason
+from scheduling.models import CalendarChange, Meeting
+from scheduling.periods import Period
+from scheduling.timetable import Timetable
+
+USUAL_SEARCH = timedelta(days=14)
+LONGEST_SEARCH = timedelta(days=92)
+FURTHEST_AHEAD = timedelta(days=5 * 366)
+
+
+def free_slots(
+    start: datetime | None = None,
+    end: datetime | None = None,
+    *,
+    attendee: str = "",
+    moving: int | None = None,
+    minutes: int | None = None,
+    also: Sequence[datetime] = (),
+    their_uid: str = "",
+) -> list[datetime]:
+    """The free starting times from `start` until `end`, in order and in the shop's zone.
+
+    The attendee's own holds and the meeting that is `moving` do not count as busy. Times in `also`
+    are considered although they are off the usual steps. Raises when a connected calendar cannot be read.
+    """
+    timetable = Timetable()
+    length = timedelta(minutes=minutes) if minutes else timetable.length
+    searched = _search_period(start, end)
+    soonest = timezone.now() + timetable.notice
+    named = (Period.lasting(moment, length) for moment in also if searched.start <= moment < searched.end)
+    slots = sorted(
+        slot
+        for slot in {*timetable.slots(searched, length), *filter(timetable.is_open, named)}
+        if slot.start >= soonest
+    )
+    if not slots:
+        return []
+    around = Period(slots[0].start, slots[-1].end).widened(timetable.buffer)
+    busy = [*busy_times(around, ignored_uid=their_uid), *_promised(around, attendee, moving)]
+    return [slot.start.astimezone(timetable.zone) for slot in slots if _is_clear(slot, busy, timetable)]
+
+
+def check_open(period: Period, timetable: Timetable, *, with_notice: bool) -> None:
+    now, when = timezone.now(), _label(period, timetable)
+    if period.start <= now:
+        raise CalendarError(Reason.PASSED, f"{when} has already passed.")
+    _check_in_sight(period.start)
+    if not timetable.is_open(period):
+        raise CalendarError(Reason.CLOSED, f"{when} is outside the hours in which the shop takes meetings.")
+    if with_notice and period.start < now + timetable.notice:
+        hours = timetable.notice // timedelta(hours=1)
+        raise CalendarError(Reason.TOO_SOON, f"{when} is too soon: meetings need {hours} hours' notice.")
+
+
+def check_untaken(
+    period: Period, timetable: Timetable, elsewhere: Iterable[Period], *, attendee: str, moving: int | None
+) -> None:
+    """`elsewhere` is what the connected calendars hold, read beforehand so that no lock waits on them."""
+    when = _label(period, timetable)
+    if Meeting.objects.filter(status=Meeting.Status.BOOKED, attendee=attendee, start=period.start).exists():
+        raise CalendarError(Reason.ALREADY_BOOKED, f"{attendee} already has a meeting at {when}.")
+    busy = [*elsewhere, *_promised(period.widened(timetable.buffer), attendee, moving)]
+    if not _is_clear(period, busy, timetable):
+        raise CalendarError(Reason.TAKEN, f"{when} is taken.")
+
+
+def _search_period(start: datetime | None, end: datetime | None) -> Period:
+    now = timezone.now()
+    if start and end and end <= start:
+        raise CalendarError(Reason.INVALID, "The end of the search must come after its start.")
+    start = max(start or now, now)
+    _check_in_sight(start)
+    end = max(end or start + USUAL_SEARCH, start)
+    if end - start > LONGEST_SEARCH:
+        raise CalendarError(Reason.INVALID, f"A search covers {LONGEST_SEARCH.days} days at most.")
+    return Period.between(start, end)
+
+
+def _check_in_sight(moment: datetime) -> None:
+    if moment > timezone.now() + FURTHEST_AHEAD:
+        raise CalendarError(Reason.INVALID, f"{moment:%Y-%m-%d} is more than five years away.")
+
+
+def _promised(within: Period, attendee: str, moving: int | None) -> list[Period]:
+    overlapping = {"start__lt": within.end, "end__gt": within.start}
+    meetings = Meeting.objects.filter(status=Meeting.Status.BOOKED, **overlapping)
+    if moving is not None:
+        meetings = meetings.exclude(pk=moving)
+    holds = CalendarChange.objects.holding().filter(**overlapping).exclude(attendee=attendee.lower())
+    return [
+        Period(*row) for row in (*meetings.values_list("start", "end"), *holds.values_list("start", "end"))
+    ]
+
+
+def _is_clear(slot: Period, busy: Iterable[Period], timetable: Timetable) -> bool:
+    return not any(map(slot.widened(timetable.buffer).overlaps, busy))
+
+
+def _label(period: Period, timetable: Timetable) -> str:
+    return f"{period.start.astimezone(timetable.zone):%Y-%m-%d %H:%M} ({timetable.zone.key})"

@@ -1,0 +1,1 @@
+"""The shop's own calendars: ICS addresses and CalDAV."""

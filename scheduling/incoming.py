@@ -1,0 +1,57 @@
+"""A calendar part in a customer's mail: an invitation, a counter-proposal, a cancellation or an answer."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+
+import icalendar
+
+from config.errors import MailroomError
+from knowledge.text import storable
+from scheduling.calendars import events
+
+
+@dataclass(frozen=True)
+class Incoming:
+    method: str
+    uid: str
+    sequence: int | None
+    start: datetime | None  # None for an all-day event
+    minutes: int | None
+    repeats: bool
+    answers: dict[str, str]  # attendee's address -> PARTSTAT
+
+
+def read(ics: str, zone: tzinfo) -> Incoming | None:
+    """None when there is no event that can be read. Zoneless times are in `zone`."""
+    try:
+        calendar = events.parse(storable(ics).encode())[0]
+        event = calendar.walk("VEVENT")[0]
+        start, minutes = _timing(event, zone)
+        return Incoming(
+            method=str(calendar.get("method", "REQUEST")).upper(),
+            uid=str(event.get("uid", ""))[:255],
+            sequence=int(event["sequence"]) if "sequence" in event else None,
+            start=start,
+            minutes=minutes,
+            repeats="rrule" in event,
+            answers=_answers(event),
+        )
+    except (MailroomError, IndexError, ValueError, TypeError, AttributeError, OverflowError):
+        return None
+
+
+def _timing(event: icalendar.Component, zone: tzinfo) -> tuple[datetime | None, int | None]:
+    if "dtstart" not in event or not isinstance(event["dtstart"].dt, datetime):
+        return None, None
+    start = events.instant(event["dtstart"].dt, zone)
+    if "dtend" in event:
+        return start, (events.instant(event["dtend"].dt, zone) - start) // timedelta(minutes=1)
+    return start, event["duration"].dt // timedelta(minutes=1) if "duration" in event else None
+
+
+def _answers(event: icalendar.Component) -> dict[str, str]:
+    attendees = event.get("attendee", [])
+    return {
+        str(attendee).lower().removeprefix("mailto:"): str(attendee.params.get("PARTSTAT", "")).upper()
+        for attendee in (attendees if isinstance(attendees, list) else [attendees])
+    }

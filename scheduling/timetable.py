@@ -1,0 +1,57 @@
+"""The hours in which the shop takes meetings, as real periods of time."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from knowledge.models import Shop
+from scheduling.models import Calendar, ClosedDay, OpeningHours
+from scheduling.periods import Period
+
+DEFAULT_HOURS = [(weekday, time(9), time(18)) for weekday in range(5)]
+LONGEST_STEP = timedelta(minutes=30)
+
+
+class Timetable:
+    def __init__(self) -> None:
+        calendar = Calendar.current()
+        self.zone = Shop.current().zone
+        self.length = timedelta(minutes=calendar.length_minutes)
+        self.buffer = timedelta(minutes=calendar.buffer_minutes)
+        self.notice = timedelta(hours=calendar.notice_hours)
+        self.hold = timedelta(hours=calendar.hold_hours)
+        self._hours = list(OpeningHours.objects.values_list("weekday", "opens", "closes")) or DEFAULT_HOURS
+        self._closed_days = list(ClosedDay.objects.all())
+
+    def closure(self, day: date) -> ClosedDay | None:
+        return next((closed for closed in self._closed_days if closed.covers(day)), None)
+
+    def open_periods(self, day: date) -> list[Period]:
+        """In order, with rows that touch or overlap joined."""
+        periods: list[Period] = []
+        if self.closure(day):
+            return periods
+        for weekday, opens, closes in self._hours:
+            if weekday != day.weekday():
+                continue
+            period = Period.between(*(datetime.combine(day, each, self.zone) for each in (opens, closes)))
+            if periods and period.start <= periods[-1].end:
+                earlier = periods.pop()
+                period = Period(earlier.start, max(earlier.end, period.end))
+            periods.append(period)
+        return periods
+
+    def is_open(self, period: Period) -> bool:
+        day = period.start.astimezone(self.zone).date()
+        return any(hours.contains(period) for hours in self.open_periods(day))
+
+    def slots(self, within: Period, length: timedelta) -> Iterator[Period]:
+        """The times that may be offered, counted from each opening, that start within the period."""
+        day, last = (moment.astimezone(self.zone).date() for moment in (within.start, within.end))
+        while day <= last:
+            for hours in self.open_periods(day):
+                slot = Period.lasting(hours.start, length)
+                while hours.contains(slot):
+                    if within.start <= slot.start < within.end:
+                        yield slot
+                    slot = Period.lasting(slot.start + min(self.length, LONGEST_STEP), length)
+            day += timedelta(days=1)
