@@ -218,8 +218,8 @@ class State(TypedDict, total=False):
     findings: Annotated[Findings, _merge]
     failures: Annotated[dict[str, str], _merge]  # specialist -> why it could not report
     draft: Draft
+    candidate: Draft | None  # a chat model's draft, until the reviewer has seen it
     objections: list[str]  # the reviewer's reasons against the model's drafts, one a try
-    accepted: bool
     changes: list[Notice]  # what changed since the last version
     instruction: str
     decision: Decision
