@@ -3,11 +3,15 @@ import uuid
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
+import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import config.encryption
+import triage.models.mailboxes
 
 
 class Migration(migrations.Migration):
@@ -19,18 +23,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Mailbox",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("address", models.EmailField(max_length=254, unique=True, verbose_name="e-mail address")),
-            ],
-        ),
         migrations.CreateModel(
             name="Message",
             fields=[
@@ -187,20 +179,350 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                (
-                    "mailbox",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        to="triage.mailbox",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "conversation",
                 "verbose_name_plural": "conversations",
             },
+        ),
+        migrations.CreateModel(
+            name="Mailbox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.EmailField(max_length=254, unique=True, verbose_name="e-mail address")),
+                (
+                    "name",
+                    models.CharField(
+                        blank=True,
+                        help_text="The shop's name if left empty.",
+                        max_length=200,
+                        verbose_name="sender's name",
+                    ),
+                ),
+                (
+                    "aliases",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.EmailField(max_length=254),
+                        blank=True,
+                        default=list,
+                        help_text="Your other addresses whose mail arrives here, separated by commas.",
+                        size=None,
+                        verbose_name="other addresses",
+                    ),
+                ),
+                (
+                    "signature",
+                    models.TextField(
+                        blank=True, help_text="Added below every reply.", verbose_name="signature"
+                    ),
+                ),
+                (
+                    "login",
+                    models.CharField(
+                        choices=[
+                            ("password", "Password or app password"),
+                            ("google", "Google (OAuth2)"),
+                            ("microsoft", "Microsoft 365 (OAuth2)"),
+                        ],
+                        default="password",
+                        max_length=12,
+                        verbose_name="sign in with",
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        blank=True,
+                        help_text="The e-mail address if left empty.",
+                        max_length=320,
+                        verbose_name="user name",
+                    ),
+                ),
+                ("password", config.encryption.EncryptedTextField(blank=True, verbose_name="password")),
+                (
+                    "ca_certificate",
+                    models.TextField(
+                        blank=True,
+                        help_text="Only for a server with a private or self-signed certificate, in PEM format.",
+                        validators=[triage.models.mailboxes.validate_certificate],
+                        verbose_name="own certificate authority",
+                    ),
+                ),
+                (
+                    "fetching",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Switch off for a mailbox that only sends.",
+                        verbose_name="fetch mail",
+                    ),
+                ),
+                (
+                    "imap_host",
+                    models.CharField(
+                        blank=True,
+                        max_length=253,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^([\\w-]{1,63}(\\.[\\w-]{1,63})*\\.?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)\\Z",
+                                "Give only the server's name, like mail.example.com, without a port or “://”.",
+                            )
+                        ],
+                        verbose_name="IMAP server",
+                    ),
+                ),
+                (
+                    "imap_port",
+                    models.PositiveIntegerField(
+                        default=993,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(65535),
+                        ],
+                        verbose_name="IMAP port",
+                    ),
+                ),
+                (
+                    "imap_security",
+                    models.CharField(
+                        choices=[
+                            ("tls", "TLS"),
+                            ("starttls", "STARTTLS"),
+                            ("none", "None: the password and the mail travel unencrypted"),
+                        ],
+                        default="tls",
+                        max_length=8,
+                        verbose_name="IMAP security",
+                    ),
+                ),
+                (
+                    "inbox_folder",
+                    models.CharField(default="INBOX", max_length=255, verbose_name="folder to read"),
+                ),
+                (
+                    "sent_folder",
+                    models.CharField(
+                        blank=True,
+                        help_text="Found by itself if left empty.",
+                        max_length=255,
+                        verbose_name="Sent folder",
+                    ),
+                ),
+                (
+                    "draft_days",
+                    models.PositiveIntegerField(
+                        default=2,
+                        help_text="On first connection, unanswered mail this recent gets drafts. With 0, only new mail.",
+                        validators=[django.core.validators.MaxValueValidator(36500)],
+                        verbose_name="days of waiting mail to answer",
+                    ),
+                ),
+                (
+                    "history_days",
+                    models.PositiveIntegerField(
+                        default=30,
+                        help_text="Older mail, back to this many days, is brought in as history and gets no drafts.",
+                        validators=[django.core.validators.MaxValueValidator(36500)],
+                        verbose_name="days of history",
+                    ),
+                ),
+                (
+                    "mark_answered",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Otherwise Mailroom changes nothing in the folder that it reads.",
+                        verbose_name="mark answered mail on the server",
+                    ),
+                ),
+                (
+                    "smtp_host",
+                    models.CharField(
+                        blank=True,
+                        max_length=253,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^([\\w-]{1,63}(\\.[\\w-]{1,63})*\\.?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)\\Z",
+                                "Give only the server's name, like mail.example.com, without a port or “://”.",
+                            )
+                        ],
+                        verbose_name="SMTP server",
+                    ),
+                ),
+                (
+                    "smtp_port",
+                    models.PositiveIntegerField(
+                        default=587,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(65535),
+                        ],
+                        verbose_name="SMTP port",
+                    ),
+                ),
+                (
+                    "smtp_security",
+                    models.CharField(
+                        choices=[
+                            ("tls", "TLS"),
+                            ("starttls", "STARTTLS"),
+                            ("none", "None: the password and the mail travel unencrypted"),
+                        ],
+                        default="starttls",
+                        max_length=8,
+                        verbose_name="SMTP security",
+                    ),
+                ),
+                (
+                    "smtp_username",
+                    models.CharField(
+                        blank=True,
+                        help_text="Only if sending has its own login.",
+                        max_length=320,
+                        verbose_name="SMTP user name",
+                    ),
+                ),
+                (
+                    "smtp_password",
+                    config.encryption.EncryptedTextField(blank=True, verbose_name="SMTP password"),
+                ),
+                (
+                    "sends_per_minute",
+                    models.PositiveSmallIntegerField(
+                        default=20,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="mails a minute, at most",
+                    ),
+                ),
+                ("oauth_client_id", models.CharField(blank=True, max_length=255, verbose_name="client ID")),
+                (
+                    "oauth_client_secret",
+                    config.encryption.EncryptedTextField(blank=True, verbose_name="client secret"),
+                ),
+                (
+                    "oauth_tenant",
+                    models.CharField(
+                        blank=True,
+                        help_text="The directory ID, for an application that is registered for one organisation.",
+                        max_length=255,
+                        validators=[django.core.validators.RegexValidator("^[\\w.-]+\\Z")],
+                        verbose_name="Microsoft tenant",
+                    ),
+                ),
+                (
+                    "oauth_consent_url",
+                    models.URLField(
+                        blank=True,
+                        help_text="Only to replace the provider's usual one.",
+                        validators=[triage.models.mailboxes.validate_encrypted_url],
+                        verbose_name="authorisation address",
+                    ),
+                ),
+                (
+                    "oauth_token_url",
+                    models.URLField(
+                        blank=True,
+                        help_text="Only to replace the provider's usual one.",
+                        validators=[triage.models.mailboxes.validate_encrypted_url],
+                        verbose_name="token address",
+                    ),
+                ),
+                ("refresh_token", config.encryption.EncryptedTextField(blank=True, editable=False)),
+                ("access_token", config.encryption.EncryptedTextField(blank=True, editable=False)),
+                ("access_expires_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "changed_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, help_text="By the owner."
+                    ),
+                ),
+                ("fetched_at", models.DateTimeField(editable=False, null=True, verbose_name="last fetched")),
+                ("caught_up_until", models.DateTimeField(editable=False, null=True)),
+                ("fetch_error", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "mailbox",
+                "verbose_name_plural": "mailboxes",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="alert",
+                        serialize=False,
+                        to="triage.message",
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True, help_text="Empty once it has been claimed.", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RawMail",
+            fields=[
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="raw",
+                        serialize=False,
+                        to="triage.message",
+                    ),
+                ),
+                ("content", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("filename", models.TextField()),
+                ("content_type", models.TextField()),
+                ("size", models.PositiveIntegerField()),
+                ("content", models.BinaryField()),
+                ("content_id", models.TextField(blank=True)),
+                ("inline", models.BooleanField(default=False, help_text="Part of the HTML, such as a logo.")),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="triage.message",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="conversation",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="messages",
+                to="triage.conversation",
+            ),
         ),
         migrations.CreateModel(
             name="Approval",
@@ -289,6 +611,8 @@ class Migration(migrations.Migration):
                             ("recategorised", "corrected the category"),
                             ("wrote", "wrote a mail"),
                             ("retried", "tried again"),
+                            ("cancelled", "cancelled an outgoing mail"),
+                            ("confirmed", "confirmed that a mail was sent"),
                             ("assigned", "assigned the conversation"),
                             ("noted", "left a note"),
                             ("snoozed", "snoozed the conversation"),
@@ -330,32 +654,6 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "audit trail",
             },
         ),
-        migrations.CreateModel(
-            name="RawMail",
-            fields=[
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="raw",
-                        serialize=False,
-                        to="triage.message",
-                    ),
-                ),
-                ("content", models.BinaryField()),
-            ],
-        ),
-        migrations.AddField(
-            model_name="message",
-            name="conversation",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="messages",
-                to="triage.conversation",
-            ),
-        ),
         migrations.AddField(
             model_name="message",
             name="mailbox",
@@ -364,7 +662,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Attachment",
+            name="FolderCursor",
             fields=[
                 (
                     "id",
@@ -372,24 +670,40 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("filename", models.TextField()),
-                ("content_type", models.TextField()),
-                ("size", models.PositiveIntegerField()),
-                ("content", models.BinaryField()),
-                ("content_id", models.TextField(blank=True)),
-                ("inline", models.BooleanField(default=False, help_text="Part of the HTML, such as a logo.")),
+                ("sent", models.BooleanField(help_text="The Sent folder, not the inbox.")),
+                ("numbering", models.TextField(help_text="The server, user, folder and UIDVALIDITY.")),
+                ("last_uid", models.BigIntegerField(default=0)),
                 (
-                    "message",
+                    "failures",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="To fetch the mail after last_uid."
+                    ),
+                ),
+                (
+                    "backlog_end",
+                    models.BigIntegerField(help_text="The last UID that was there when it was first seen."),
+                ),
+                (
+                    "fetch_since",
+                    models.DateTimeField(help_text="Backlog older than this stays on the server."),
+                ),
+                ("draft_since", models.DateTimeField(help_text="Backlog older than this is history.")),
+                (
+                    "mailbox",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="attachments",
-                        to="triage.message",
+                        related_name="cursors",
+                        to="triage.mailbox",
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.AddField(
+            model_name="conversation",
+            name="mailbox",
+            field=models.ForeignKey(
+                blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to="triage.mailbox"
+            ),
         ),
         migrations.CreateModel(
             name="Outgoing",
@@ -440,7 +754,46 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "sent_at",
+                    models.DateTimeField(blank=True, help_text="When a server first took it.", null=True),
+                ),
+                (
+                    "released_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When a person last said to send it."
+                    ),
+                ),
+                (
+                    "insisted",
+                    models.BooleanField(
+                        default=False, help_text="Goes even if a colleague may have answered."
+                    ),
+                ),
+                (
+                    "claim",
+                    models.UUIDField(
+                        blank=True, help_text="Of the attempt that may record an outcome.", null=True
+                    ),
+                ),
+                ("attempted_at", models.DateTimeField(blank=True, db_index=True, null=True)),
+                ("crashes", models.PositiveSmallIntegerField(default=0)),
+                ("handed_over", models.BinaryField(null=True)),
+                (
+                    "reached",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        blank=True,
+                        default=list,
+                        help_text="Never written to again.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "copy_at",
+                    models.DateTimeField(blank=True, help_text="When its copy to Sent is due.", null=True),
+                ),
+                ("copy_error", models.TextField(blank=True)),
                 (
                     "approval",
                     models.OneToOneField(
@@ -465,6 +818,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="outgoing",
                         to="triage.conversation",
+                    ),
+                ),
+                (
+                    "mailbox",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Sent as.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="triage.mailbox",
                     ),
                 ),
                 (
@@ -633,6 +996,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddIndex(
+            model_name="message",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["search"], name="message_search"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("status__in", ["stored", "queued"])), fields=["id"], name="message_unread"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="foldercursor",
+            constraint=models.UniqueConstraint(fields=("mailbox", "sent"), name="one_cursor_per_folder"),
+        ),
+        migrations.AddIndex(
             model_name="conversation",
             index=models.Index(
                 fields=["status", "-urgent", "waiting_since", "id"], name="conversation_queue"
@@ -643,13 +1020,15 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["status", "-last_message_at"], name="conversation_recent"),
         ),
         migrations.AddIndex(
-            model_name="message",
-            index=django.contrib.postgres.indexes.GinIndex(fields=["search"], name="message_search"),
+            model_name="outgoing",
+            index=models.Index(
+                condition=models.Q(("handed_over__isnull", False)), fields=["id"], name="outgoing_open"
+            ),
         ),
         migrations.AddIndex(
-            model_name="message",
+            model_name="outgoing",
             index=models.Index(
-                condition=models.Q(("status__in", ["stored", "queued"])), fields=["id"], name="message_unread"
+                condition=models.Q(("copy_at__isnull", False)), fields=["copy_at"], name="outgoing_copy"
             ),
         ),
         migrations.AddIndex(

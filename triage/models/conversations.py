@@ -59,6 +59,8 @@ class Event(models.Model):
         RECATEGORISED = "recategorised", _("corrected the category")
         WROTE = "wrote", _("wrote a mail")
         RETRIED = "retried", _("tried again")
+        CANCELLED = "cancelled", _("cancelled an outgoing mail")
+        CONFIRMED = "confirmed", _("confirmed that a mail was sent")
         ASSIGNED = "assigned", _("assigned the conversation")
         NOTED = "noted", _("left a note")
         SNOOZED = "snoozed", _("snoozed the conversation")

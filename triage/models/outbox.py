@@ -41,15 +41,45 @@ class Outgoing(models.Model):
     send_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(default=timezone.now, help_text="When its facts were last checked.")
     created_at = models.DateTimeField(default=timezone.now)
-    sent_at = models.DateTimeField(null=True, blank=True)
+    sent_at = models.DateTimeField(null=True, blank=True, help_text="When a server first took it.")
+
+    mailbox = models.ForeignKey("Mailbox", models.SET_NULL, null=True, blank=True, help_text="Sent as.")
+    released_at = models.DateTimeField(default=timezone.now, help_text="When a person last said to send it.")
+    insisted = models.BooleanField(default=False, help_text="Goes even if a colleague may have answered.")
+    claim = models.UUIDField(null=True, blank=True, help_text="Of the attempt that may record an outcome.")
+    attempted_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    crashes = models.PositiveSmallIntegerField(default=0)
+    # Written just before the step that cannot be taken back; emptied once the outcome is on record.
+    handed_over = models.BinaryField(null=True)
+    reached = ArrayField(models.TextField(), default=list, blank=True, help_text="Never written to again.")
+    copy_at = models.DateTimeField(null=True, blank=True, help_text="When its copy to Sent is due.")
+    copy_error = models.TextField(blank=True)
 
     class Meta:
         verbose_name = _("outgoing mail")
         verbose_name_plural = _("outbox")
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(handed_over__isnull=False), name="outgoing_open"),
+            models.Index(fields=["copy_at"], condition=models.Q(copy_at__isnull=False), name="outgoing_copy"),
+        ]
 
     def __str__(self) -> str:
         return self.subject
 
+    @property
+    def unreached(self) -> list[str]:
+        return [address for address in (*self.to, *self.cc) if address not in self.reached]
+
 
 class OutgoingFile(StoredFile):
     outgoing = models.ForeignKey(Outgoing, models.CASCADE, related_name="files")
+
+
+class Alert(models.Model):
+    """The one notice that the owner gets about an urgent mail."""
+
+    message = models.OneToOneField("Message", models.CASCADE, primary_key=True, related_name="alert")
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once it has been claimed.")
+
+    def __str__(self) -> str:
+        return f"Alert for message {self.pk}"
