@@ -44,6 +44,11 @@ OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
 MAILROOM_MCP_URL = env.str("MAILROOM_MCP_URL", default="")
 MAILROOM_MCP_TOKEN = env.str("MAILROOM_MCP_TOKEN", default="")
 
+MAILROOM_SMTP_URL = env.str("MAILROOM_SMTP_URL", default="")
+MAILROOM_MAIL_TIMEOUT = env.float("MAILROOM_MAIL_TIMEOUT", default=30)
+MAILROOM_FETCH_SECONDS = env.float("MAILROOM_FETCH_SECONDS", default=3)
+EMAIL_BACKEND = "triage.mail.system.NoticeBackend"
+
 _public = urlsplit(MAILROOM_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname or ""]
 ALLOWED_HOSTS += env.list("MAILROOM_ALLOWED_HOSTS", default=[])
