@@ -1,0 +1,107 @@
+"""Puts the sections of a reply between a greeting and a closing."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext_noop
+
+from agents.gaps import gap
+from agents.notices import notice
+from agents.replies import answers, meeting, quote
+from agents.replies.names import first_name
+from agents.state import BUILT_IN, Draft, Notice, Reading, Section, Specialist, State
+from knowledge.models import Shop
+from knowledge.wording import Phrases
+
+TOPIC: dict[Specialist, str] = {"inventory": "product", "researcher": "policy", "scheduler": "meeting"}
+
+COMPLAINT = gettext_noop("This is a complaint. The draft only acknowledges it: say what you will do.")
+ORDER = gettext_noop("This is about an order, which Mailroom cannot look up. The draft promises nothing.")
+UNSURE = gettext_noop("Mailroom is not sure that it understood this mail. Read it before you approve.")
+UNREAD = gettext_noop("Mailroom did not read the attached files: %(names)s")
+FAILED = gettext_noop("Part of the mail is unanswered, because a look-up failed: %(cause)s")
+NOTHING_FOUND = gettext_noop("Mailroom found nothing to answer this mail with.")
+
+
+@dataclass(frozen=True)
+class Letter:
+    body: str
+    sections: dict[Specialist, Section]
+    notices: list[Notice]
+
+    def as_draft(self) -> Draft:
+        facts = [fact for section in self.sections.values() for fact in section["facts"]]
+        return Draft(body=self.body, author=BUILT_IN, composed=self.body, facts=facts, notices=self.notices)
+
+
+def compose(state: State) -> Letter:
+    mail, reading, failures = state["mail"], state["reading"], state.get("failures", {})
+    phrases = Phrases(reading["language"])
+    sections = _sections(state, phrases)
+    notices = _about_the_mail(state)
+    for name, section in sections.items():
+        notices += [*state["findings"][name]["notices"], *section["notices"]]
+
+    middle = [section["text"] for section in sections.values() if section["text"]]
+    for failed, why in failures.items():
+        middle.append(gap(phrases(f"letter.missing_{failed}")))
+        notices.append(notice(FAILED, needs_person=True, cause=why))
+    if not middle and not _is_about_an_order(reading):
+        middle.append(gap(phrases("letter.missing_answer")))
+        notices.append(notice(NOTHING_FOUND, needs_person=True))
+
+    name = first_name(mail["sender_name"])
+    paragraphs = [
+        phrases("letter.hello_name", name=name) if name else phrases("letter.hello"),
+        _opening(state, phrases),
+        *middle,
+        "" if _is_about_an_order(reading) or "scheduler" in sections else phrases("letter.offer_help"),
+        phrases("letter.goodbye", shop=Shop.current().name),
+    ]
+    body = "\n\n".join(paragraph.strip() for paragraph in paragraphs if paragraph.strip())
+    unique = [remark for index, remark in enumerate(notices) if remark not in notices[:index]]
+    return Letter(body, sections, unique)
+
+
+def _sections(state: State, phrases: Phrases) -> dict[Specialist, Section]:
+    """In the order in which the customer asked."""
+    findings = state.get("findings", {})
+    sections: dict[Specialist, Section] = {}
+    if "inventory" in findings:
+        sections["inventory"] = quote.compose(findings["inventory"], phrases)
+    if "researcher" in findings:
+        sections["researcher"] = answers.compose(findings["researcher"], phrases)
+    if "scheduler" in findings:
+        sections["scheduler"] = meeting.compose(findings["scheduler"], phrases)
+    asked = [*(sentence["category"] for sentence in state["reading"]["sentences"]), *TOPIC.values()]
+    return {name: sections[name] for name in sorted(sections, key=lambda name: asked.index(TOPIC[name]))}
+
+
+def _is_about_an_order(reading: Reading) -> bool:
+    return "order" in reading["categories"] or "complaint" in reading["categories"]
+
+
+def _opening(state: State, phrases: Phrases) -> str:
+    mail, reading = state["mail"], state["reading"]
+    if mail["id"] is None:
+        return ""
+    if not _is_about_an_order(reading):
+        we_have_written = any(turn["ours"] for turn in mail["history"])
+        return phrases("letter.thanks_again" if we_have_written else "letter.thanks")
+    kind = "complaint" if "complaint" in reading["categories"] else "order"
+    if number := reading["order_number"]:
+        return phrases(f"letter.{kind}_numbered", number=number)
+    return f"{phrases(f'letter.{kind}')} {phrases(f'letter.{kind}_ask_number')}"
+
+
+def _about_the_mail(state: State) -> list[Notice]:
+    reading, attachments = state["reading"], state["mail"]["attachments"]
+    notices = []
+    if _is_about_an_order(reading):
+        notices.append(
+            notice(COMPLAINT if "complaint" in reading["categories"] else ORDER, needs_person=True)
+        )
+    if not reading["confident"]:
+        notices.append(notice(UNSURE, needs_person=True))
+    if attachments:
+        notices.append(notice(UNREAD, needs_person=True, names=", ".join(attachments)))
+    return notices
