@@ -12,6 +12,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,8 +20,9 @@ from agents.gaps import gaps_in
 from agents.state import Decision, Revision
 from config.errors import MailroomError
 from knowledge.text import storable
-from triage import status
-from triage.models import Approval, Conversation, Draft, Event, Message
+from scheduling import changes
+from triage import queues, status
+from triage.models import Approval, Conversation, Draft, Event, Message, Run
 
 State = Approval.State
 
@@ -80,6 +82,17 @@ def revise(
             )
 
 
+def refresh_quotes(*, skus: Sequence[str], **_signal: object) -> None:
+    """Have the waiting drafts that quote these products brought up to date."""
+    changed = set(skus)
+    waiting = Draft.objects.filter(approval__state=State.OPEN, version=F("approval__version")).exclude(
+        skus=[]
+    )
+    for approval_id, quoted in waiting.values_list("approval", "skus"):
+        if changed.intersection(quoted):
+            queues.enqueue("triage.tasks.refresh_draft", approval_id)
+
+
 def undo(approval: Approval, *, user: User | None) -> None:
     with status.changing(approval.conversation_id) as conversation:
         if not reopen(approval, only_from=State.DECIDED):
@@ -102,11 +115,10 @@ def reopen(approval: Approval, *, only_from: State, error: str = "") -> bool:
     )
 
 
-def supersede(conversation: Conversation, *, user: User | None = None) -> Approval | None:
-    """Withdraw the waiting draft, unless a worker has claimed it. Call inside `status.changing`.
-
-    The clock later frees its held time and prunes its checkpoints.
-    """
+def supersede(
+    conversation: Conversation, *, user: User | None = None, keep_change: int | None = None
+) -> Approval | None:
+    """Withdraw the waiting draft, unless a worker has claimed it. Call inside `status.changing`."""
     waiting = conversation.approvals.filter(state__in=(State.OPEN, State.DECIDED))
     approval = waiting.select_related("run").first()
     if approval is None or not waiting.update(state=State.SUPERSEDED):
@@ -114,6 +126,10 @@ def supersede(conversation: Conversation, *, user: User | None = None) -> Approv
     Message.objects.filter(
         runs=approval.run, status__in=(Message.Status.AWAITING_APPROVAL, Message.Status.NEEDS_PERSON)
     ).update(status=Message.Status.SUPERSEDED)
+    if (change := approval.current_draft().change_id) and change != keep_change:
+        changes.release(change)
+    Run.objects.filter(pk=approval.run_id).update(finished_at=timezone.now())
+    queues.enqueue("triage.tasks.prune", approval.run_id)
     conversation.events.create(kind=Event.Kind.SUPERSEDED, actor=user)
     return approval
 

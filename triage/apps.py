@@ -8,7 +8,10 @@ class TriageConfig(AppConfig):
     verbose_name = _("Inbox")
 
     def ready(self) -> None:
-        from triage import roles
+        from knowledge.signals import products_changed
+        from triage import approvals, roles
+
+        products_changed.connect(approvals.refresh_quotes)
 
         # Each app's permissions are made by its own post_migrate, so wait for the last app's.
         last = [app for app in apps.get_app_configs() if app.models_module][-1]

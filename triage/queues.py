@@ -5,6 +5,8 @@ work necessary: the two then commit or roll back together.
 """
 
 from django.db import transaction
+from django.utils import timezone
+from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 MAIL = "mailroom"
@@ -19,3 +21,12 @@ def enqueue(task: str, row_id: int, *, queue: str = MAIL) -> None:
 
 def read_mail(conversation_id: int) -> None:
     enqueue("triage.tasks.read_mail", conversation_id)
+
+
+def send(outgoing_id: int) -> None:
+    enqueue("triage.tasks.send", outgoing_id, queue=APPROVALS)
+
+
+def waiting(queue: str) -> bool:
+    """Whether the queue holds a task that no worker has taken yet."""
+    return OrmQ.objects.filter(key=queue, lock__lte=timezone.now()).exists()

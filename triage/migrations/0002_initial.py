@@ -897,10 +897,12 @@ class Migration(migrations.Migration):
                 ("graph_version", models.PositiveSmallIntegerField()),
                 ("reading", models.JSONField(default=dict)),
                 ("steps", models.JSONField(default=list)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "finished_at",
-                    models.DateTimeField(help_text="When its checkpoints were pruned.", null=True),
+                    models.DateTimeField(help_text="From then on it needs no checkpoint.", null=True),
                 ),
                 (
                     "conversation",
@@ -917,6 +919,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="runs",
                         to="triage.message",
+                    ),
+                ),
+                (
+                    "reopens",
+                    models.ForeignKey(
+                        help_text="Whose reply went out of date.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="triage.approval",
                     ),
                 ),
             ],

@@ -9,23 +9,40 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def unstarted(self) -> "RunQuerySet":
+        """Neither paused nor ended yet."""
+        return self.filter(finished_at=None, approval=None)
+
+
 class Run(models.Model):
     conversation = models.ForeignKey("Conversation", models.CASCADE, related_name="runs")
     # Empty for an outside client's proposal.
     message = models.ForeignKey("Message", models.CASCADE, null=True, related_name="runs")
     proposal_id = models.BigIntegerField(null=True, unique=True, help_text="The calendar change.")
+    reopens = models.ForeignKey(
+        "Approval", models.CASCADE, null=True, related_name="+", help_text="Whose reply went out of date."
+    )
     thread_id = models.UUIDField(default=uuid.uuid4, unique=True)
     graph_version = models.PositiveSmallIntegerField()
     reading = models.JSONField(default=dict)  # agents.state.Reading
     steps = models.JSONField(default=list)  # list[agents.state.Step]
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
-    finished_at = models.DateTimeField(null=True, help_text="When its checkpoints were pruned.")
+    finished_at = models.DateTimeField(null=True, help_text="From then on it needs no checkpoint.")
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=models.Q(finished_at=None), name="run_unfinished")]
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
+
+    @property
+    def thread(self) -> str:
+        return str(self.thread_id)
 
     @property
     def model_calls(self) -> int:
@@ -103,6 +120,12 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"Draft {self.version} of approval {self.approval_id}"
+
+    @property
+    def change_id(self) -> int | None:
+        """The calendar change that approving this draft carries out."""
+        change: int | None = self.findings.get("scheduler", {}).get("change_id")
+        return change
 
     @property
     def edited(self) -> bool:

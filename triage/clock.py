@@ -1,0 +1,75 @@
+"""Wakes the workers when an undo delay ends, and again for whatever work was dropped.
+
+The rows say what is left to do, so a lost task costs only time. django-q2's own schedules are too
+coarse for this: they run once a minute at most.
+"""
+
+import time
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from functools import partial
+
+from django.db.models import Q
+from django.utils import timezone
+
+from triage import outbox, proposals, queues
+from triage.models import Approval, Message, Run
+
+AGAIN_AFTER_SECONDS = 5
+STORED_FOR = timedelta(seconds=30)
+SWEEP_LIMIT = 500
+
+_woken: dict[tuple[str, int], float] = {}
+
+
+def tick() -> None:
+    """What people are waiting for; run several times a second."""
+    due = Q(state=Approval.State.DECIDED, resume_at__lte=timezone.now()) | Q(state=Approval.State.CLAIMED)
+    decisions = Approval.objects.filter(due).order_by("resume_at")
+    for pk, decided_at, instruction in decisions.values_list(
+        "pk", "decided_at", "decision__revision__instruction"
+    ):
+        # A redraft calls the chat model, and no approval should wait behind that.
+        queue = queues.MAIL if instruction else queues.APPROVALS
+        _wake(
+            f"decision of {decided_at}",
+            [pk],
+            queue,
+            partial(queues.enqueue, "triage.tasks.carry_out", queue=queue),
+        )
+    _wake("outgoing", outbox.due(), queues.APPROVALS, queues.send)
+
+
+def sweep() -> None:
+    """What a crash or a held-back mailbox left behind; run every few seconds."""
+    outbox.sweep()
+    proposals.collect()
+    if not queues.waiting(queues.MAIL):
+        stored = Message.objects.filter(
+            status=Message.Status.STORED, received_at__lt=timezone.now() - STORED_FOR
+        )
+        for pk in stored.values_list("pk", flat=True)[:SWEEP_LIMIT]:
+            queues.enqueue("triage.intake.read_stored", pk)
+        unread = Message.objects.filter(status=Message.Status.QUEUED).values_list("conversation", flat=True)
+        unstarted = Run.objects.unstarted().values_list("conversation", flat=True)
+        # In random order, so that mail held back by a broken mailbox cannot crowd out the rest.
+        for conversation_id in {*unread.order_by("?")[:SWEEP_LIMIT], *unstarted[:SWEEP_LIMIT]}:
+            queues.read_mail(conversation_id)
+    long_ago = time.monotonic() - 60 * AGAIN_AFTER_SECONDS
+    for key in [key for key, when in _woken.items() if when < long_ago]:
+        del _woken[key]
+
+
+def _wake(kind: str, row_ids: Iterable[int], queue: str, enqueue: Callable[[int], None]) -> None:
+    """At once the first time; after that only if its task is no longer in the queue."""
+    now = time.monotonic()
+    drained: bool | None = None
+    for row_id in row_ids:
+        if (last := _woken.get((kind, row_id))) is not None:
+            if now - last < AGAIN_AFTER_SECONDS:
+                continue
+            drained = not queues.waiting(queue) if drained is None else drained
+            if not drained:
+                continue
+        enqueue(row_id)
+        _woken[kind, row_id] = now

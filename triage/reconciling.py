@@ -1,0 +1,212 @@
+"""Makes the rows agree with where a run stands, and only then prunes a finished run's checkpoints."""
+
+import re
+from functools import partial
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from agents import lessons
+from agents.checkpoints import Standing, Threads
+from agents.edits import carry_edits
+from agents.gaps import gaps_in
+from agents.state import Reading, State
+from knowledge.wording import Phrases
+from scheduling import changes
+from triage import approvals, auto_replies, outbox, queues, status
+from triage.models import Approval, Conversation, Draft, Event, Message, Outgoing, Run
+
+
+def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
+    state = standing.state
+    with status.changing(run.conversation_id) as conversation:
+        approval = Approval.objects.filter(run=run).first()
+        first_time = approval is None
+        if first_time and _overtaken(run):
+            _release(state)
+            _finish(run, None)
+        else:
+            run.reading, run.steps = state["reading"], state["steps"]
+            if first_time and not run.reopens_id:
+                _describe(conversation, run, state["reading"])
+            if standing.interrupt_id:
+                _pause(conversation, run, approval, standing)
+            else:
+                _end(conversation, run, approval, state)
+        run.save(update_fields=["reading", "steps", "finished_at"])
+    if run.finished_at:
+        threads.delete(run.thread)
+
+
+def set_aside(run: Run, why: str, threads: Threads) -> None:
+    with status.changing(run.conversation_id):
+        if approval := Approval.objects.filter(run=run).first():
+            approval.state, approval.error = Approval.State.SUPERSEDED, why
+            approval.save(update_fields=["state", "error"])
+        if change := approval.current_draft().change_id if approval else run.proposal_id:
+            changes.release(change)
+        _finish(run, Message.Status.FAILED, why)
+        run.save(update_fields=["finished_at"])
+    threads.delete(run.thread)
+
+
+def _overtaken(run: Run) -> bool:
+    """A person corrected the category while the agents were at work, so another run follows."""
+    return Run.objects.filter(pk=run.pk, finished_at__isnull=False).exists()
+
+
+def _describe(conversation: Conversation, run: Run, reading: Reading) -> None:
+    # A thank-you or an out-of-office does not change what a conversation is about.
+    corrected = run.message is not None and run.message.corrected_categories
+    if reading["action"] == "respond" or corrected or not conversation.categories:
+        conversation.categories = list(reading["categories"])
+        conversation.urgent = reading["urgent"]
+    if reading["assignee"] and not conversation.assignee_id:
+        conversation.assignee = User.objects.filter(pk=reading["assignee"], is_active=True).first()
+    if reading["urgent"] and run.message_id:
+        queues.enqueue("triage.alerts.alert_urgent", run.message_id, queue=queues.APPROVALS)
+
+
+def _pause(conversation: Conversation, run: Run, approval: Approval | None, standing: Standing) -> None:
+    state, written = standing.state, standing.state["draft"]
+    text = written.get("edited", written["body"])
+    meeting = state.get("findings", {}).get("scheduler")
+    change = meeting and meeting["change_id"]
+    to = run.message.reply_to if run.message else conversation.correspondent
+    if approval:
+        before: Draft | None = approval.current_draft()
+        _return_to_queue(conversation, approval, change)
+    elif refusal := outbox.refusal(to, run.message):
+        _release(state)
+        _finish(run, Message.Status.NEEDS_PERSON, refusal)
+        return
+    elif _answered_meanwhile(conversation, run):
+        _release(state)
+        _finish(run, Message.Status.SUPERSEDED)
+        return
+    else:
+        withdrawn = approvals.supersede(conversation, keep_change=change) or _withdrawn_for(run)
+        before = withdrawn and withdrawn.current_draft()
+        if before and before.edited and not run.reopens_id:
+            phrases = Phrases(state["reading"]["language"])
+            text = carry_edits(base=before.body, edited=before.text, fresh=text, phrases=phrases)
+        approval = conversation.approvals.create(run=run)
+
+    approval.state, approval.version = Approval.State.OPEN, approval.version + 1
+    approval.needs_person = bool(gaps_in(text)) or any(n["needs_person"] for n in written["notices"])
+    approval.save(update_fields=["state", "version", "needs_person"])
+    approval.drafts.create(
+        version=approval.version,
+        interrupt_id=standing.interrupt_id or "",
+        to=to,
+        cc=before.cc if before else [],
+        subject=_reply_subject(run, state),
+        body=written["body"],
+        text=text,
+        edited_by=before.edited_by if before and text != written["body"] else None,
+        author=written["author"],
+        findings=state.get("findings", {}),
+        facts=written["facts"],
+        notices=written["notices"],
+        changes=state.get("changes", []),
+        skus=_skus(state),
+    )
+    waiting = Message.Status.NEEDS_PERSON if approval.needs_person else Message.Status.AWAITING_APPROVAL
+    Message.objects.filter(pk=run.message_id or 0).update(status=waiting, error="")
+    if before is None and auto_replies.qualifies(approval):
+        approvals.approve(approval, version=approval.version, user=None, automatic=True)
+
+
+def _return_to_queue(conversation: Conversation, approval: Approval, new_change: int | None) -> None:
+    if old_change := approval.current_draft().change_id:
+        (changes.withdraw_approval if old_change == new_change else changes.release)(old_change)
+    if approval.verdict == "approve":
+        conversation.events.create(kind=Event.Kind.RETURNED)
+    approvals.reopen(approval, only_from=Approval.State.CLAIMED)
+
+
+def _answered_meanwhile(conversation: Conversation, run: Run) -> bool:
+    """A colleague's own reply came in before the agents got to this mail."""
+    message = run.message
+    if message is None or run.reopens_id or message.runs.count() > 1:
+        return False
+    by_hand = conversation.outgoing.filter(approval=None, created_at__gt=message.received_at)
+    elsewhere = conversation.messages.filter(ours=True, outgoing=None, machine="", date__gt=message.date)
+    return by_hand.exclude(state=Outgoing.State.CANCELLED).exists() or elsewhere.exists()
+
+
+def _withdrawn_for(run: Run) -> Approval | None:
+    """The approval of an earlier run on the same mail."""
+    if run.reopens or run.message_id is None:
+        return run.reopens
+    earlier = Approval.objects.filter(run__message=run.message_id, state=Approval.State.SUPERSEDED)
+    return earlier.order_by("pk").last()
+
+
+def _end(conversation: Conversation, run: Run, approval: Approval | None, state: State) -> None:
+    if approval is None:
+        _finish(run, Message.Status.FILED if state["outcome"] == "filed" else Message.Status.NEEDS_PERSON)
+    elif state["outcome"] == "rejected":
+        _release(state)
+        Approval.objects.filter(pk=approval.pk).update(state=Approval.State.REJECTED)
+        _finish(run, Message.Status.REJECTED)
+    else:
+        _send(conversation, run, approval, state)
+        Approval.objects.filter(pk=approval.pk).update(state=Approval.State.APPROVED)
+        _finish(run, Message.Status.SENT)
+
+
+def _send(conversation: Conversation, run: Run, approval: Approval, state: State) -> None:
+    draft, approved = approval.current_draft(), state["decision"]["body"]
+    meeting = state.get("findings", {}).get("scheduler")
+    outgoing = outbox.queue(
+        conversation,
+        to=[draft.to],
+        cc=draft.cc,
+        subject=draft.subject,
+        body=approved,
+        parent=run.message,
+        approval=approval,
+        invitation=meeting["invitation"] if meeting else None,
+        author=approval.decided_by,
+        automatic=approval.automatic,
+    )
+    queues.send(outgoing.pk)
+    if draft.edited and run.message_id:
+        learn = partial(
+            lessons.learn_from_approval,
+            findings=draft.findings,
+            language=run.reading["language"],
+            drafted=draft.body,
+            approved=approved,
+            message_id=run.message_id,
+        )
+        transaction.on_commit(lambda: learn(), robust=True)
+
+
+def _finish(run: Run, outcome: Message.Status | None, error: str = "") -> None:
+    run.finished_at = timezone.now()
+    if outcome and run.message_id:
+        Message.objects.filter(pk=run.message_id).update(status=outcome, error=error)
+
+
+def _release(state: State) -> None:
+    meeting = state.get("findings", {}).get("scheduler")
+    if meeting and meeting["change_id"]:
+        changes.release(meeting["change_id"])
+
+
+def _reply_subject(run: Run, state: State) -> str:
+    subject = " ".join(state["mail"]["subject"].split())
+    if run.message is None or re.match(r"re:", subject, re.IGNORECASE):
+        return subject
+    return f"Re: {subject or Phrases(state['reading']['language'])('letter.no_subject')}"
+
+
+def _skus(state: State) -> list[str]:
+    quoted = state.get("findings", {}).get("inventory")
+    if quoted is None:
+        return []
+    options = [item for choice in quoted["choices"] for item in choice["options"]]
+    return [item["sku"] for item in [*quoted["items"], *options]]
