@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import OperationalError
 
-from config import home
+from config import home, pulse
 from config.errors import MailroomError
 from config.services import postgres
 
@@ -20,6 +20,7 @@ ON_THE_DATABASE_AS_IT_IS = {"dbshell", "makemigrations", "migrate", "showmigrati
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    pulse.follow_supervisor()
     try:
         _run(["mailroom", *sys.argv[1:]])
     except (MailroomError, ImproperlyConfigured) as error:

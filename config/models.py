@@ -5,6 +5,8 @@ import socket
 from django.db import models
 from django.utils import timezone
 
+from config import pulse
+
 
 class Installation(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
@@ -31,6 +33,7 @@ class Heartbeat(models.Model):
 
     @classmethod
     def record(cls, part: str, *, error: str = "") -> None:
+        pulse.beat()  # first, because a process that cannot reach the database is not hung
         cls.objects.bulk_create(
             [cls(part=part, host=socket.gethostname(), seen_at=timezone.now(), error=error)],
             update_conflicts=True,

@@ -11,7 +11,11 @@ from config.services.lease import Lease, private_folder
 
 HOST = "127.0.0.1"
 # What the `chroma` script does, without importing the 100 MB Python client.
-SERVER = "import sys, chromadb_rust_bindings as rust; rust.cli(['chroma', *sys.argv[1:]])"
+SERVER = """
+import contextlib, sys, chromadb_rust_bindings
+with contextlib.suppress(KeyboardInterrupt):
+    chromadb_rust_bindings.cli(["chroma", *sys.argv[1:]])
+"""
 
 
 def free_port() -> int:
