@@ -34,6 +34,10 @@ class Migration(migrations.Migration):
                 ),
                 ("ours", models.BooleanField(default=False)),
                 (
+                    "history",
+                    models.BooleanField(default=False, help_text="From before Mailroom: it gets no draft."),
+                ),
+                (
                     "status",
                     models.CharField(
                         choices=[
@@ -483,6 +487,10 @@ class Migration(migrations.Migration):
                         to="triage.message",
                     ),
                 ),
+                (
+                    "digest",
+                    models.CharField(db_index=True, help_text="SHA-256 of the content.", max_length=64),
+                ),
                 ("content", models.BinaryField()),
             ],
         ),
@@ -512,6 +520,50 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="AutoReplyRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "category",
+                    models.CharField(
+                        choices=[("product", "Product"), ("policy", "Policy")],
+                        max_length=16,
+                        unique=True,
+                        verbose_name="category",
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=False, verbose_name="send without approval")),
+                (
+                    "daily_cap",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        help_text="Further drafts wait for a person. This also stops two machines answering each other.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(20),
+                        ],
+                        verbose_name="most replies to one sender in 24 hours",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "automatic reply rule",
+                "verbose_name_plural": "automatic replies",
+                "ordering": ["pk"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("category__in", ("product", "policy"))),
+                        name="auto_reply_category",
+                    )
+                ],
             },
         ),
         migrations.AddField(
@@ -939,6 +991,31 @@ class Migration(migrations.Migration):
             field=models.OneToOneField(
                 on_delete=django.db.models.deletion.CASCADE, related_name="approval", to="triage.run"
             ),
+        ),
+        migrations.CreateModel(
+            name="StaffQuestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("steps", models.JSONField(default=list)),
+                ("reply", models.JSONField(null=True)),
+                ("failed", models.BooleanField(default=False)),
+                ("asked_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("started_at", models.DateTimeField(null=True)),
+                (
+                    "asked_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Draft",

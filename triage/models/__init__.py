@@ -1,13 +1,16 @@
 from triage.models.approvals import Approval, Draft, Run
+from triage.models.auto_replies import AutoReplyRule
 from triage.models.conversations import Conversation, Event
 from triage.models.mailboxes import FolderCursor, Mailbox
 from triage.models.messages import Attachment, Message, RawMail
 from triage.models.outbox import Alert, Outgoing, OutgoingFile
+from triage.models.questions import StaffQuestion
 
 __all__ = [
     "Alert",
     "Approval",
     "Attachment",
+    "AutoReplyRule",
     "Conversation",
     "Draft",
     "Event",
@@ -18,4 +21,5 @@ __all__ = [
     "OutgoingFile",
     "RawMail",
     "Run",
+    "StaffQuestion",
 ]
