@@ -5,6 +5,7 @@ from langgraph.checkpoint.postgres import PostgresSaver
 from config import database
 from config.services import postgres
 from knowledge.models import Shop
+from tests.servers.ollama import MODEL, scripted_ollama
 from triage.roles import Role, give_role
 
 PASSWORD = "correct horse battery"
@@ -59,3 +60,11 @@ def staff(django_user_model):
 @pytest.fixture
 def owner(django_user_model):
     return _member(django_user_model, "olivia", Role.OWNER)
+
+
+@pytest.fixture
+def ollama(db, settings):
+    """Every agent uses a chat model whose answers the test scripts with `ollama.say(...)`."""
+    with scripted_ollama() as server:
+        settings.OLLAMA_URL, settings.MAILROOM_CHAT_MODEL = server.url, MODEL
+        yield server
