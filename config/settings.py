@@ -1,5 +1,6 @@
 """Settings, read from the environment and from `MAILROOM_HOME/settings.env`. See docs/settings.md."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -75,6 +76,7 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_q",
 ]
 
@@ -90,11 +92,23 @@ MIDDLEWARE = [
     "triage.views.zone.ShopZoneMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.security.content_security_policy",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
-LOGIN_URL = "admin:login"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "after-login"
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Not by address alone: an office, or everyone behind a proxy, shares one.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
 TEMPLATES = [
     {
@@ -137,6 +151,7 @@ MAILROOM_TASK_SECONDS = env.int("MAILROOM_TASK_SECONDS", default=900)
 Q_CLUSTER = {
     "name": "mailroom",
     "orm": "default",
+    "broker_class": "triage.queues.Broker",
     "workers": MAILROOM_WORKERS,
     "poll": 0.1,
     "queue_limit": 1,

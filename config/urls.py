@@ -1,11 +1,22 @@
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from config import health
+from triage.first_run import views as first_run
+from triage.reports import views as reports
 
 urlpatterns = [
     path("", include("triage.urls")),
     path("language/", include("django.conf.urls.i18n")),
     path("health/live", health.live, name="health-live"),
+    path("accounts/", include("triage.accounts.urls")),
+    path("start/", first_run.after_login, name="after-login"),
+    path("setup/", first_run.setup, name="setup"),
+    path("reports/", reports.page, name="reports"),
+    path("reports/export.csv", reports.export, name="reports-export"),
+    # One login page, with one rate limit.
+    path("admin/login/", login_not_required(RedirectView.as_view(pattern_name="login", query_string=True))),
     path("admin/", admin.site.urls),
 ]

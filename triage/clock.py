@@ -35,7 +35,7 @@ def tick() -> None:
             f"decision of {decided_at}",
             [pk],
             queue,
-            partial(queues.enqueue, "triage.tasks.carry_out", queue=queue),
+            partial(queues.enqueue, "triage.tasks.carry_out", queue=queue, ahead=bool(instruction)),
         )
     _wake("outgoing", outbox.due(), queues.APPROVALS, queues.send)
 

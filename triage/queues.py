@@ -4,19 +4,38 @@ A task carries only an id and is safe to run twice. Enqueue inside the transacti
 work necessary: the two then commit or roll back together.
 """
 
+from datetime import timedelta
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
+from django_q.brokers.orm import ORM
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 MAIL = "mailroom"
 APPROVALS = "approvals"
+AHEAD = timedelta(days=365)
 
 
-def enqueue(task: str, row_id: int, *, queue: str = MAIL) -> None:
+class Broker(ORM):
+    """django-q2's ORM broker, which by itself hands tasks out in no particular order."""
+
+    def get_connection(self, list_key: str | None = None) -> Any:  # type: ignore[override]
+        return super().get_connection().order_by("lock")
+
+
+class _AheadBroker(Broker):
+    def enqueue(self, task: str) -> Any:
+        return OrmQ.objects.create(key=self.list_key, payload=task, lock=timezone.now() - AHEAD).pk
+
+
+def enqueue(task: str, row_id: int, *, queue: str = MAIL, ahead: bool = False) -> None:
+    """`ahead` is for what a person is waiting for, which should not queue behind a night's mail."""
     # Outside a transaction, django-q2 may close the caller's connection.
     with transaction.atomic():
-        async_task(task, row_id, cluster=queue, task_name=f"{task}:{row_id}")
+        broker = _AheadBroker(queue) if ahead else None
+        async_task(task, row_id, cluster=queue, broker=broker, task_name=f"{task}:{row_id}")
 
 
 def read_mail(conversation_id: int) -> None:

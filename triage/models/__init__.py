@@ -5,6 +5,7 @@ from triage.models.mailboxes import FolderCursor, Mailbox
 from triage.models.messages import Attachment, Message, RawMail
 from triage.models.outbox import Alert, Outgoing, OutgoingFile
 from triage.models.questions import StaffQuestion
+from triage.models.trials import Trial
 
 __all__ = [
     "Alert",
@@ -22,4 +23,5 @@ __all__ = [
     "RawMail",
     "Run",
     "StaffQuestion",
+    "Trial",
 ]

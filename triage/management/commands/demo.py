@@ -1,4 +1,5 @@
-from triage import accounts, sample
+from triage import sample
+from triage.accounts import members
 from triage.management.commands import up
 
 
@@ -10,4 +11,4 @@ class Command(up.Command):
 
     def login(self) -> tuple[str, str]:
         # Nothing here is worth keeping a password for, so every start prints a new one.
-        return accounts.create_first_owner() or accounts.new_password(accounts.FIRST_OWNER)
+        return members.create_first_owner() or members.new_password(members.FIRST_OWNER)

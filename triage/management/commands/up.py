@@ -14,7 +14,8 @@ from config.errors import MailroomError
 from config.processes import Process, supervise
 from config.services import chroma, postgres
 from config.services.lease import private_folder
-from triage import accounts, queues
+from triage import queues
+from triage.accounts import members
 
 PARTS = ("web", "workers", "approvals", "clock", "fetcher")
 
@@ -60,7 +61,7 @@ class Command(MailroomCommand):
         """What `demo` adds before the processes start."""
 
     def login(self) -> tuple[str, str] | None:
-        return accounts.create_first_owner()
+        return members.create_first_owner()
 
     def _say(self, text: str) -> None:
         self.stdout.write(f"\n{text}")
