@@ -28,6 +28,7 @@ class LabelledSentence:
 @dataclass(frozen=True)
 class Example:
     language: str
+    kind: str  # the name of its file
     subject: str
     sentences: tuple[LabelledSentence, ...]
 
@@ -42,7 +43,7 @@ def examples(language: str) -> Iterator[Example]:
             if line.strip() and not line.startswith("#"):
                 subject, _, body = line.rpartition(">>")
                 sentences = tuple(_sentence(part.strip(), path.stem) for part in body.split("|"))
-                yield Example(language, subject.strip(), sentences)
+                yield Example(language, path.stem, subject.strip(), sentences)
 
 
 def _sentence(part: str, category: str) -> LabelledSentence:

@@ -1,0 +1,46 @@
+"""Follows the categories that a person gave to a similar mail."""
+
+import numpy as np
+from django.utils.translation import gettext_noop
+
+from agents.categories import action_for
+from agents.classifier.scores import Scores, score
+from agents.classifier.verdict import Verdict
+from agents.notices import notice
+from knowledge.encoder import DIMENSIONS
+from knowledge.models import Correction
+
+NEWEST = 2000
+ENCODED_AT_ONCE = 50
+SIMILAR_FROM = 0.72
+SAME_FROM = 0.92
+
+
+def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None) -> Verdict:
+    """A mail's own correction is left out, so that evaluating on past mail is fair."""
+    _encode_new_corrections()
+    corrections = Correction.objects.filter(vector__isnull=False)
+    if message_id is not None:
+        corrections = corrections.exclude(message_id=message_id)
+    rows = list(corrections.values_list("vector", "categories", "subject")[:NEWEST])
+    if not rows:
+        return verdict
+    vectors = np.frombuffer(b"".join(row[0] or b"" for row in rows), np.float16).reshape(len(rows), -1)
+    similarities = vectors.astype(np.float32) @ scores.gist
+    nearest = int(similarities.argmax())  # the newest of equals
+    similarity, (_, categories, subject) = similarities[nearest], rows[nearest]
+    if similarity < SIMILAR_FROM:
+        return verdict
+    silences_customer = action_for(verdict.categories) == "respond" and action_for(categories) == "ignore"
+    if silences_customer and similarity < SAME_FROM:
+        reason = gettext_noop("It reads like a customer’s, but a person filed a similar mail: “%(subject)s”")
+        return Verdict(verdict.categories, False, notice(reason, subject=subject[:120]))
+    reason = gettext_noop("A person gave this category to a similar mail: “%(subject)s”")
+    return Verdict(categories, True, notice(reason, subject=subject[:120]))
+
+
+def _encode_new_corrections() -> None:
+    for correction in Correction.objects.filter(vector__isnull=True)[:ENCODED_AT_ONCE]:
+        scores = score(correction.subject, correction.text)
+        gist = scores.gist if scores else np.zeros(DIMENSIONS)
+        Correction.objects.filter(pk=correction.pk).update(vector=gist.astype(np.float16).tobytes())

@@ -1,0 +1,45 @@
+"""Picks out the number of the order that a mail is about."""
+
+import re
+from functools import cache
+
+from agents.classifier.vocabulary import any_of, fold_in_place
+
+CHARACTERS_READ = 20_000
+
+_NUMBER = (
+    r"(?P<number>(?:[a-z]{1,5}[-/]?)?\d[a-z\d]{0,24}(?:[-/.][a-z]{0,4}\d[a-z\d]{0,12}){0,4})(?![\w@%]|,\d)"
+)
+_DATE_OR_AMOUNT = re.compile(r"\d\d?[-/.]\d\d?([-/.]\d{2,4})?|\d{4}-\d\d-\d\d|[\d.]+\.\d\d")
+
+
+def order_number(text: str) -> str | None:
+    """The number as written, without its "#". An order's own number is preferred to an invoice's."""
+    text = text[:CHARACTERS_READ]
+    folded = fold_in_place(text)
+    for pattern in _patterns():
+        for found in pattern.finditer(folded):
+            if _is_reference(found, folded):
+                return text[found.start("number") : found.end("number")]
+    return None
+
+
+def _is_reference(found: re.Match[str], text: str) -> bool:
+    number = found["number"]
+    digits = sum(char.isdigit() for char in number)
+    if digits < 3 or _DATE_OR_AMOUNT.fullmatch(number):
+        return False
+    # "I'd like to order 500 envelopes" names a quantity.
+    is_bare = number.isdigit() and not found["between"].strip()
+    is_round = (number.endswith("0") and digits == 3) or (number.endswith("00") and digits == 4)
+    return not (is_bare and is_round and re.match(r" [a-z]", text[found.end() : found.end() + 2]))
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    between = rf"(?P<between>(?:[\s:#.°(-]|{any_of('number_words')}|(?<=n\.)o){{0,10}})"
+    return [
+        re.compile(any_of("order_words") + between + _NUMBER),
+        re.compile(r"(?<![\w/&])(?P<between>#)" + _NUMBER),
+        re.compile(any_of("reference_words") + between + _NUMBER),
+    ]
