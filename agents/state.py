@@ -113,12 +113,14 @@ class Passage(TypedDict):
     text: str  # 800 characters at most
     language: str
     url: str
+    excerpt: str  # the part of it that bears on the question, as plain text in its own language
 
 
 class Answer(TypedDict):
     question: str
     passage: Passage | None  # None: the documents don't say
     excerpt: str  # what the reply says: the part of the passage that answers, or its translation
+    language: str  # the customer's
     needs_translation: bool
     related: list[Passage]
 
