@@ -40,6 +40,7 @@ MAILROOM_CHAT_API_KEY = env.str("MAILROOM_CHAT_API_KEY", default="")
 MAILROOM_SEARXNG_URL = env.str("MAILROOM_SEARXNG_URL", default="").rstrip("/")
 MAILROOM_EMBEDDING_MODEL = env.str("MAILROOM_EMBEDDING_MODEL", default="")
 MAILROOM_ENCODER_FOLDER = env.str("MAILROOM_ENCODER_FOLDER", default="")
+MAILROOM_WEB_PAGE_HOURS = env.float("MAILROOM_WEB_PAGE_HOURS", default=24)
 OLLAMA_URL = env.str("OLLAMA_URL", default="http://127.0.0.1:11434")
 
 MAILROOM_MCP_URL = env.str("MAILROOM_MCP_URL", default="")
@@ -169,6 +170,8 @@ Q_CLUSTER = {
 
 # Tasks that the workers run again and again: dotted path -> minutes between runs.
 MAILROOM_PERIODIC_TASKS: dict[str, int] = {
+    "knowledge.documents.tasks.refresh_web_pages": 10,
+    "knowledge.documents.tasks.update_index": 10,
     "scheduling.tasks.sync_calendars": 10,
 }
 
