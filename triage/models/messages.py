@@ -1,5 +1,7 @@
 """Mail as it arrived, and as it was read."""
 
+import datetime
+
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVector, SearchVectorField
@@ -26,6 +28,7 @@ class Message(models.Model):
     conversation = models.ForeignKey("Conversation", models.CASCADE, null=True, related_name="messages")
     mailbox = models.ForeignKey("Mailbox", models.SET_NULL, null=True, blank=True)
     ours = models.BooleanField(default=False)
+    history = models.BooleanField(default=False, help_text="From before Mailroom: it gets no draft.")
     status = models.CharField(_("status"), max_length=20, choices=Status, default=Status.STORED)
     error = models.TextField(blank=True, help_text="Why it failed.")
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -43,6 +46,7 @@ class Message(models.Model):
     cc = ArrayField(models.TextField(), default=list, blank=True)
     subject = models.TextField(_("subject"), blank=True)
     date = models.DateTimeField(_("date"), default=timezone.now)
+    utc_offset = models.DurationField(null=True, blank=True, help_text="Of the sender's clock.")
     text = models.TextField(blank=True, help_text="The sender's new text.")
     full_text = models.TextField(blank=True, help_text="With the quoted history.")
     html = models.TextField(blank=True, help_text="As it arrived: not safe to show.")
@@ -73,11 +77,16 @@ class Message(models.Model):
     def __str__(self) -> str:
         return self.subject
 
+    def local_date(self) -> datetime.datetime:
+        """The date as the sender's own clock showed it."""
+        return self.date.astimezone(datetime.timezone(self.utc_offset or datetime.timedelta()))
+
 
 class RawMail(models.Model):
     """The bytes as they arrived, in a table of their own so that no list loads them."""
 
     message = models.OneToOneField(Message, models.CASCADE, primary_key=True, related_name="raw")
+    digest = models.CharField(max_length=64, db_index=True, help_text="SHA-256 of the content.")
     content = models.BinaryField()
 
     def __str__(self) -> str:

@@ -1,0 +1,22 @@
+"""How much mail Mailroom agrees to read."""
+
+from config.errors import MailroomError
+
+MAX_BYTES = 50 * 1024 * 1024
+MAX_PARTS = 1000
+MAX_DEPTH = 50
+MAX_HEADER_BYTES = 1024 * 1024
+
+# Past these a mail is still accepted, and the rest stays in its raw bytes only.
+MAX_TEXT = 1_000_000
+MAX_HTML = 3_000_000
+MAX_FIELD = 32_000
+
+TOO_LARGE = f"The mail is larger than the limit of {MAX_BYTES // 2**20} MB."
+TOO_MANY_PARTS = f"The mail has more parts than the limit of {MAX_PARTS:,}."
+TOO_DEEP = f"The mail's parts are nested deeper than the limit of {MAX_DEPTH} levels."
+HEADERS_TOO_LARGE = f"The mail's headers are larger than the limit of {MAX_HEADER_BYTES // 2**20} MB."
+
+
+class UnreadableMailError(MailroomError):
+    """The bytes are not a mail, or are past a limit."""
