@@ -5,10 +5,12 @@ from triage.models.mailboxes import FolderCursor, Mailbox
 from triage.models.messages import Attachment, Message, RawMail
 from triage.models.outbox import Alert, Outgoing, OutgoingFile
 from triage.models.questions import StaffQuestion
+from triage.models.tokens import ApiToken
 from triage.models.trials import Trial
 
 __all__ = [
     "Alert",
+    "ApiToken",
     "Approval",
     "Attachment",
     "AutoReplyRule",
