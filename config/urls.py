@@ -4,13 +4,18 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from config import health
+from scheduling import feed
 from triage.first_run import views as first_run
+from triage.operating import monitoring
 from triage.reports import views as reports
 
 urlpatterns = [
     path("", include("triage.urls")),
     path("language/", include("django.conf.urls.i18n")),
     path("health/live", health.live, name="health-live"),
+    path("health/ready", monitoring.ready, name="health-ready"),
+    path("metrics", monitoring.metrics, name="metrics"),
+    path("calendar/<str:token>.ics", feed.meetings, name="meeting_feed"),
     path("accounts/", include("triage.accounts.urls")),
     path("start/", first_run.after_login, name="after-login"),
     path("setup/", first_run.setup, name="setup"),
