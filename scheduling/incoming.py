@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
 
 import icalendar
 
@@ -16,6 +17,7 @@ class Incoming:
     uid: str
     sequence: int | None
     start: datetime | None  # None for an all-day event
+    zone: str | None  # the IANA zone in which the sender wrote it
     minutes: int | None
     repeats: bool
     answers: dict[str, str]  # attendee's address -> PARTSTAT
@@ -32,6 +34,7 @@ def read(ics: str, zone: tzinfo) -> Incoming | None:
             uid=str(event.get("uid", ""))[:255],
             sequence=int(event["sequence"]) if "sequence" in event else None,
             start=start,
+            zone=_zone_of(start),
             minutes=minutes,
             repeats="rrule" in event,
             answers=_answers(event),
@@ -47,6 +50,11 @@ def _timing(event: icalendar.Component, zone: tzinfo) -> tuple[datetime | None, 
     if "dtend" in event:
         return start, (events.instant(event["dtend"].dt, zone) - start) // timedelta(minutes=1)
     return start, event["duration"].dt // timedelta(minutes=1) if "duration" in event else None
+
+
+def _zone_of(start: datetime | None) -> str | None:
+    key = start.tzinfo.key if start and isinstance(start.tzinfo, ZoneInfo) else None
+    return key if key and "/" in key else None
 
 
 def _answers(event: icalendar.Component) -> dict[str, str]:

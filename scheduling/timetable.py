@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
+from django.db import transaction
+
 from knowledge.models import Shop
 from scheduling.models import Calendar, ClosedDay, OpeningHours
 from scheduling.periods import Period
@@ -55,3 +57,15 @@ class Timetable:
                         yield slot
                     slot = Period.lasting(slot.start + min(self.length, LONGEST_STEP), length)
             day += timedelta(days=1)
+
+
+@transaction.atomic
+def write_down_defaults() -> Calendar:
+    """Store the settings and hours that already apply, so that the owner edits them and not an empty form."""
+    calendar, _created = Calendar.objects.select_for_update().get_or_create(id=1)
+    if not calendar.hours.exists():
+        OpeningHours.objects.bulk_create(
+            OpeningHours(calendar=calendar, weekday=weekday, opens=opens, closes=closes)
+            for weekday, opens, closes in DEFAULT_HOURS
+        )
+    return calendar

@@ -1,0 +1,1 @@
+"""The MCP server, and the client through which the agents reach it."""

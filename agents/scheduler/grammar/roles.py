@@ -1,0 +1,183 @@
+"""What a mention is doing in its sentence: asking for a time, ruling one out, or something else."""
+
+from enum import Enum, auto
+
+from agents.scheduler.grammar.mentions import Mention, word_before
+from agents.scheduler.grammar.tokens import Token, Tokens
+
+
+class Role(Enum):
+    ASKED = auto()
+    NAMED = auto()  # with nothing to say what it is for
+    RULED_OUT = auto()
+    EXISTING = auto()  # the time of a meeting that the customer already has
+    UNRELATED = auto()
+
+
+_ABOUT_MEETING = ("meeting", "meeting_noun", "suits", "move", "cancel", "cannot")
+
+
+class Context:
+    """The words around the mentions of one text."""
+
+    def __init__(self, tokens: Tokens, mentions: list[Mention]) -> None:
+        self.tokens, self.mentions = tokens, mentions
+        self._inside = {index for mention in mentions for index in range(mention.start, mention.end)}
+        self._signature = self._find_signature()
+        self.moves, self.cancels = self._sentences_that("move"), self._sentences_that("cancel")
+
+    def roles(self) -> list[Role]:
+        roles: list[Role] = []
+        for index, mention in enumerate(self.mentions):
+            role = self._role(mention)
+            listed = index and self._joined_by(self.mentions[index - 1], mention, "or", "and")
+            if listed and roles[-1] is Role.RULED_OUT and self._leads(self.mentions[index - 1], "except"):
+                role = Role.RULED_OUT
+            roles.append(role)
+        return roles
+
+    def is_alternative(self, mention: Mention) -> bool:
+        """Whether “or” puts it beside another mention."""
+        index = self.mentions.index(mention)
+        neighbours = zip(
+            self.mentions[max(index - 1, 0) : index + 1], self.mentions[max(index, 1) :], strict=False
+        )
+        return any(self._joined_by(first, second, "or", "and") for first, second in neighbours)
+
+    def free_words(self) -> list[Token]:
+        return [token for index, token in enumerate(self.tokens) if index not in self._inside]
+
+    def refuses_at(self, index: int) -> bool:
+        ends = ("stop", "comma", "pause")
+        clause = (*self._walk(index - 1, -1, ends), *self._walk(index + 1, 1, ends))
+        return any(token.has("cannot", "except") for token in clause)
+
+    def _role(self, mention: Mention) -> Role:
+        said = mention.said
+        if said.get("which") == "gone" or said.get("offset", 0) < 0 or said.get("week", 0) < 0:
+            return Role.UNRELATED
+        before, after = self._around(mention, "stop", "comma", "pause", "dash")
+        if self._leads(mention, "instead_of"):
+            return Role.EXISTING
+        topic = self._topic(before, after) or self._topic(*self._around(mention, "stop"))
+        if topic is Role.UNRELATED or (topic is None and mention.start > self._signature):
+            return Role.UNRELATED
+        if self._is_existing(mention, before, after):
+            return Role.EXISTING
+        return Role.RULED_OUT if self._is_ruled_out(mention, before, after) else topic or Role.NAMED
+
+    def _topic(self, before: list[Token], after: list[Token]) -> Role | None:
+        """The nearest telling word before the mention decides, or else the nearest after it."""
+        for token in (*before, *after):
+            if token.has("elsewhere"):
+                return Role.UNRELATED
+            if token.has("meeting", "meeting_noun", "move", "cancel"):
+                return Role.ASKED
+            if token.has("suits", "cannot"):
+                break
+        words = (*before, *after)
+        if any(token.has("goods") for token in before) and not any(token.has("meeting") for token in words):
+            return Role.UNRELATED
+        if any(token.has(*_ABOUT_MEETING) for token in words):
+            return Role.ASKED
+        return Role.UNRELATED if any(token.has("goods") for token in after) else None
+
+    def _is_existing(self, mention: Mention, before: list[Token], after: list[Token]) -> bool:
+        if not (self.moves or self.cancels) or self._leads(mention, "towards"):
+            return False
+        if any(token.has("move", "cancel") for token in before):
+            # "Move the call to Thursday or Friday": what follows the "to" is all new.
+            earlier = [
+                other for other in self.mentions if mention.start - len(before) <= other.start < mention.start
+            ]
+            asks_anew = [
+                token.has("meeting", "suits") and not token.has("meeting_noun") for token in before[:2]
+            ]
+            return not any(self._leads(other, "towards") for other in earlier) and not any(asks_anew)
+        near = (*before[:5], *after[:2])
+        if any(token.has("suits") for token in (*before, *after)):
+            return False
+        return any(token.has("existing") for token in near) or any(token.has("cancel") for token in after)
+
+    def _is_ruled_out(self, mention: Mention, before: list[Token], after: list[Token]) -> bool:
+        if self._leads(mention, "except"):
+            return True
+        if [token.has("except") for token in after] == [True]:  # "segunda não"
+            return True
+        if any(token.has("if") for token in before):
+            return False
+        if not after and all(token.has("filler") for token in before):  # "On Monday, I can't."
+            after = self._next_clause(mention)
+        distances = [
+            (distance, token.has("cannot"))
+            for side in (before, after)
+            for distance, token in enumerate(side)
+            if token.has("cannot", "suits")
+        ]
+        # "Can't make it on Monday": a word of approval that the refusal itself governs does not count.
+        if any(token.has("cannot") for token in before[:4]):
+            return True
+        return bool(distances) and min(distances)[1]
+
+    def _leads(self, mention: Mention, kind: str) -> bool:
+        # "Al jueves" and "para as 15h" carry their preposition inside.
+        first = self.tokens[mention.start]
+        if kind == "towards" and first.has(kind):
+            return True
+        return word_before(mention, self.tokens, kind) is not None
+
+    def _joined_by(self, first: Mention, second: Mention, *kinds: str) -> bool:
+        gap = self.tokens[first.end : second.start]
+        small = all(token.has("filler", "comma", "stop", "suits", *kinds) for token in gap)
+        return small and any(token.has(*kinds) for token in gap)
+
+    def _around(self, mention: Mention, *ends: str) -> tuple[list[Token], list[Token]]:
+        """The words on each side, nearest first, as far as a token of one of these kinds."""
+        return self._walk(mention.start - 1, -1, ends), self._walk(mention.end, 1, ends)
+
+    def _walk(self, index: int, step: int, ends: tuple[str, ...]) -> list[Token]:
+        words: list[Token] = []
+        while index in self._inside or not self._ends(index, ends):
+            words.append(Token("") if index in self._inside else self.tokens[index])
+            index += step
+        return words
+
+    def _ends(self, index: int, ends: tuple[str, ...]) -> bool:
+        token = self.tokens.at(index)
+        return token.has(*ends) and not (token.has("dash") and token.joined)
+
+    def _next_clause(self, mention: Mention) -> list[Token]:
+        if not self.tokens.at(mention.end).has("comma"):
+            return []
+        words = self._walk(mention.end + 1, 1, ("stop", "comma", "pause"))
+        return words if all(token.text for token in words) else []
+
+    def _sentences_that(self, verb: str) -> set[int]:
+        """Those that move or cancel a meeting, rather than an order or an address."""
+        found = set()
+        for index, token in enumerate(self.tokens):
+            if not token.has(verb) or index in self._inside:
+                continue
+            after = self._walk(index + 1, 1, ("stop", "comma", "pause"))
+            nouns = [word for word in after[:5] if word.has("meeting_noun", "goods")]
+            about_meeting = nouns[0].has("meeting_noun") if nouns else self._has_no_other_object(after)
+            if about_meeting:
+                found.add(token.sentence)
+        return found
+
+    def _has_no_other_object(self, after: list[Token]) -> bool:
+        """“I need to cancel”, “move it to Friday”; not “change the battery”."""
+        unknown = [word for word in after[:3] if word.text and not word.meanings and len(word.text) > 4]
+        return not unknown or any(not word.text for word in after[:2])
+
+    def _find_signature(self) -> int:
+        for index, token in enumerate(self.tokens):
+            following = self.tokens.at(self.tokens.skip(index + 1, "comma", "stop"))
+            if (
+                index
+                and token.opens_line
+                and token.has("sign_off")
+                and (following.opens_line or following.has("stop"))
+            ):
+                return index
+        return len(self.tokens)

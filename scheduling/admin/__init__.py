@@ -1,0 +1,3 @@
+from scheduling.admin import external, hours, meetings
+
+__all__ = ["external", "hours", "meetings"]
