@@ -1,4 +1,6 @@
 from knowledge.models.catalogue import CatalogueSource, CatalogueUpload, CatalogueWord, LearntAlias, Product
+from knowledge.models.documents import Document, SavedAnswer, Translation, UnansweredQuestion
+from knowledge.models.index import Passage, SearchIndex
 from knowledge.models.learning import Correction, Rule
 from knowledge.models.shop import Shop, Wording
 
@@ -7,9 +9,15 @@ __all__ = [
     "CatalogueUpload",
     "CatalogueWord",
     "Correction",
+    "Document",
     "LearntAlias",
+    "Passage",
     "Product",
     "Rule",
+    "SavedAnswer",
+    "SearchIndex",
     "Shop",
+    "Translation",
+    "UnansweredQuestion",
     "Wording",
 ]

@@ -90,6 +90,10 @@ class Migration(migrations.Migration):
                 ),
                 ("subject", models.TextField(blank=True, verbose_name="subject")),
                 ("date", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date")),
+                (
+                    "utc_offset",
+                    models.DurationField(blank=True, help_text="Of the sender's clock.", null=True),
+                ),
                 ("text", models.TextField(blank=True, help_text="The sender's new text.")),
                 ("full_text", models.TextField(blank=True, help_text="With the quoted history.")),
                 ("html", models.TextField(blank=True, help_text="As it arrived: not safe to show.")),
@@ -493,6 +497,46 @@ class Migration(migrations.Migration):
                 ),
                 ("content", models.BinaryField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="The program that will use it.", max_length=100, verbose_name="name"
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("hint", models.CharField(editable=False, max_length=16, verbose_name="starts with")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("used_at", models.DateTimeField(editable=False, null=True, verbose_name="last used")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        help_text="The token may do what this person may do, and stops working if they are deactivated.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="acts as",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "API token",
+                "verbose_name_plural": "API tokens",
+            },
         ),
         migrations.CreateModel(
             name="Attachment",
@@ -1013,6 +1057,25 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("result", models.JSONField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
                     ),
                 ),
             ],
