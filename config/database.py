@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from typing import Any
 
 import psycopg
 from django.conf import settings
@@ -18,15 +19,21 @@ from config.errors import MailroomError
 from config.models import Installation
 
 PREPARE_LOCK = 0x6D61696C
+THREAD_TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
+CHECKPOINT_TABLES = (*THREAD_TABLES, "checkpoint_migrations")
+
+
+def parameters() -> dict[str, Any]:
+    djangos_own = ("context", "cursor_factory", "prepare_threshold")
+    return {
+        name: value for name, value in connection.get_connection_params().items() if name not in djangos_own
+    }
 
 
 def connect() -> psycopg.Connection[DictRow]:
     """A connection beside Django's, which django-q2 may close at any time and our locks with it."""
-    parameters = connection.get_connection_params()
-    for djangos_own in ("context", "cursor_factory", "prepare_threshold"):
-        parameters.pop(djangos_own, None)
     # Without autocommit the checkpointer appears to work and stores nothing.
-    return psycopg.connect(**parameters, autocommit=True, row_factory=dict_row)
+    return psycopg.connect(**parameters(), autocommit=True, row_factory=dict_row)
 
 
 def key_fingerprint() -> str:

@@ -28,6 +28,10 @@ MAILROOM_URL = env.str("MAILROOM_URL", default="").rstrip("/") or f"http://127.0
 MAILROOM_WORKERS = env.int("MAILROOM_WORKERS", default=2)
 MAILROOM_UNDO_SECONDS = env.float("MAILROOM_UNDO_SECONDS", default=10)
 
+MAILROOM_BACKUPS_KEPT = env.int("MAILROOM_BACKUPS_KEPT", default=7)
+MAILROOM_KEEP_DAYS = env.int("MAILROOM_KEEP_DAYS", default=0)
+MAILROOM_METRICS_TOKEN = env.str("MAILROOM_METRICS_TOKEN", default="")
+
 MAILROOM_CHAT_MODEL = env.str("MAILROOM_CHAT_MODEL", default="")
 MAILROOM_AGENT_MODELS = {
     agent: env.str(f"MAILROOM_{agent.upper()}_MODEL", default="")
@@ -170,6 +174,8 @@ Q_CLUSTER = {
 
 # Tasks that the workers run again and again: dotted path -> minutes between runs.
 MAILROOM_PERIODIC_TASKS: dict[str, int] = {
+    "triage.operating.backups.nightly": 30,
+    "triage.operating.retention.prune": 60,
     "knowledge.documents.tasks.refresh_web_pages": 10,
     "knowledge.documents.tasks.update_index": 10,
     "scheduling.tasks.sync_calendars": 10,

@@ -30,7 +30,7 @@ def _describe(message: Message | None, run: Run | None, file: str | None) -> dic
         "categories": reading.get("categories", []),
         "action": reading.get("action", "ignore" if message and message.status == "filed" else "notify"),
         "urgent": reading.get("urgent", False),
-        **_evidence(draft.findings if draft else {}),
+        **evidence(draft.findings if draft else {}),
         "draft": draft and draft.text,
         "model_calls": run.model_calls if run else 0,
         "error": (message and message.error) or None,
@@ -48,7 +48,7 @@ def _status(message: Message | None, approval: Approval | None) -> str:
     return "sent" if approval.state == Approval.State.APPROVED else approval.state
 
 
-def _evidence(findings: Findings) -> dict[str, Any]:
+def evidence(findings: Findings) -> dict[str, Any]:
     stock, research, meeting = (
         findings.get("inventory"),
         findings.get("researcher"),

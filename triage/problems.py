@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from agents import chat
 from config.models import Heartbeat
+from scheduling.models import ExternalCalendar
 from triage import mailboxes
 from triage.models import Mailbox, Outgoing
 
@@ -30,10 +31,15 @@ def current() -> list[str]:
     elif silent:
         found.append(_("New mail is not being fetched. Restart “mailroom up”."))
     found += mailboxes.problems()
+    text = _("The calendar “%(name)s” cannot be reached, so no meeting can be offered. %(cause)s")
+    calendars = ExternalCalendar.objects.filter(active=True).exclude(error="").values_list("name", "error")
+    found += [text % {"name": name, "cause": error} for name, error in calendars]
     model = heartbeats.get("model")
     if model and model.error and (chat.enabled("classifier") or chat.enabled("drafter")):
         text = _("The chat model is failing, so the built-in mode writes the drafts. %(cause)s")
         found.append(text % {"cause": model.error})
+    if (backup := heartbeats.get("backup")) and backup.error:
+        found.append(_("The nightly backup failed. %(cause)s") % {"cause": backup.error})
     stuck = Outgoing.objects.filter(state__in=Outgoing.TROUBLED, conversation__closed_at=None).count()
     if stuck:
         text = ngettext(

@@ -106,8 +106,8 @@ def _resume(approval: Approval, threads: Threads) -> Standing:
     if standing.interrupt_id == paused_at:
         assert approval.decision is not None
         return threads.resume(thread, paused_at, approval.decision)
-    if standing.midway or not standing.state:
-        # The checkpoint is broken or gone. The rows hold enough to reach the same pause again.
+    if standing.midway or standing.state.get("decision") != approval.decision:
+        # The checkpoint is broken, gone or about another decision. The rows can lead back to the pause.
         threads.delete(thread)
         return threads.start(thread, briefing.reopening_state(approval))
     return standing

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
 from triage.mail.system import send_notice
-from triage.models import Conversation
+from triage.models import ApiToken, Conversation
 from triage.roles import Role, give_role
 
 FIRST_OWNER = "admin"
@@ -80,6 +80,7 @@ def deactivate(user: User) -> None:
     # Sessions are signed with the password's hash, so none comes back to life on reactivation.
     user.set_unusable_password()
     user.save(update_fields=["is_active", "password"])
+    ApiToken.objects.filter(user=user).delete()
     Conversation.objects.filter(assignee=user).exclude(status=Conversation.Status.CLOSED).update(
         assignee=None
     )

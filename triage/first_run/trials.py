@@ -9,8 +9,6 @@ from knowledge.models import Shop
 from triage import queues
 from triage.models import Trial
 
-NO_MESSAGE = 0
-
 
 @transaction.atomic
 def submit(text: str, *, user: User) -> Trial:
@@ -22,7 +20,6 @@ def submit(text: str, *, user: User) -> Trial:
 
 def run(trial_id: int) -> None:
     from agents.rehearsal import rehearse
-
     from agents.specialists import cause
 
     waiting = Trial.objects.filter(pk=trial_id, result__isnull=True)
@@ -37,7 +34,7 @@ def run(trial_id: int) -> None:
 
 def _as_mail(text: str) -> Mail:
     return Mail(
-        id=NO_MESSAGE,
+        id=None,
         correspondent="trial@mailroom.invalid",
         sender_name="",
         subject="",

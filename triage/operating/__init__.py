@@ -1,0 +1,1 @@
+"""Looking after an installation: checks, metrics, backups, retention and erasure."""

@@ -1,0 +1,65 @@
+"""Brings a backup to life in a new home."""
+
+import os
+import re
+
+from django.conf import settings
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from config import database
+from config.errors import MailroomError
+from knowledge.models import Document, Product
+from scheduling import changes
+from triage import approvals, status
+from triage.models import Approval, Mailbox, Message, Outgoing
+from triage.operating import backups
+
+# They describe the old machine, and must not point the new one at the old one's servers.
+MACHINE_SETTINGS = re.compile(rb"^(export )?(DATABASE_URL|CHROMA_URL|MAILROOM_SECRET_KEY)=.*$", re.MULTILINE)
+
+
+def check_empty() -> None:
+    tables = connection.introspection.table_names()
+    for model in (Message, Mailbox, Product, Document):
+        if model._meta.db_table in tables and model._default_manager.exists():
+            raise MailroomError(
+                f"This home already holds {model._meta.verbose_name_plural}, so nothing was restored. "
+                "Restore into a new MAILROOM_HOME, or an empty database."
+            )
+
+
+def adopt_key(backup: backups.Backup) -> None:
+    """Mailbox secrets open only with the key that they were stored under."""
+    if os.environ.get("MAILROOM_SECRET_KEY"):
+        raise MailroomError(
+            "The backup was made with another MAILROOM_SECRET_KEY. Set that one (it is in the backup's "
+            "manifest.json), or unset the variable."
+        )
+    (settings.MAILROOM_HOME / "secret_key").write_text(backup.secret_key)
+
+
+def restore(backup: backups.Backup) -> None:
+    backups.unpack(backup)
+    saved_settings = settings.MAILROOM_HOME / backups.SETTINGS
+    if backup.settings and not saved_settings.exists():
+        saved_settings.touch(mode=0o600)
+        saved_settings.write_bytes(MACHINE_SETTINGS.sub(b"", backup.settings))
+    database.prepare()
+    hold_what_may_have_left()
+
+
+def hold_what_may_have_left() -> None:
+    """The old installation went on after the backup, and has probably sent these."""
+    why = _("This was about to be sent when the backup was made, so it may have gone already.")
+    for approval in Approval.objects.filter(state__in=(Approval.State.DECIDED, Approval.State.CLAIMED)):
+        if approval.verdict == "approve":
+            with status.changing(approval.conversation_id):
+                approvals.reopen(approval, only_from=Approval.State(approval.state), error=why)
+                if change := approval.current_draft().change_id:
+                    changes.withdraw_approval(change)
+    for outgoing in Outgoing.objects.filter(state__in=Outgoing.PENDING):
+        with status.changing(outgoing.conversation_id):
+            Outgoing.objects.filter(pk=outgoing.pk).update(
+                state=Outgoing.State.UNCERTAIN, error=why, claim=None
+            )
