@@ -3,7 +3,8 @@
 import asyncio
 import ipaddress
 import socket
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import httpx
 from django.utils.translation import gettext as _
@@ -20,22 +21,52 @@ NAT64 = ipaddress.ip_network("64:ff9b::/96")
 class FetchError(MailroomError):
     """Names the host only: the rest of an address may hold a secret."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 @dataclass(frozen=True)
 class Fetched:
     content: bytes
     content_type: str  # without parameters, like "text/html"
     url: str  # where the redirects ended
-    charset: str | None = None
 
 
-def fetch(url: str, *, limit_bytes: int) -> Fetched:
+@dataclass(frozen=True)
+class _Request:
+    method: str
+    url: httpx.URL
+    body: bytes
+    headers: Mapping[str, str]
+
+    def redirected(self, location: str) -> "_Request":
+        """Our headers may hold a password, so they stay with the server that they were meant for."""
+        url = _parse(str(self.url.join(location)))
+        same_origin = (url.scheme, url.netloc) == (self.url.scheme, self.url.netloc)
+        kept = {
+            name: value
+            for name, value in self.headers.items()
+            if same_origin or name.lower() != "authorization"
+        }
+        return replace(self, url=url, headers=kept)
+
+
+def fetch(
+    url: str,
+    *,
+    limit_bytes: int,
+    method: str = "GET",
+    body: bytes = b"",
+    headers: Mapping[str, str] | None = None,
+    seconds: float = SECONDS,
+) -> Fetched:
     allow_private = Shop.current().allow_private_urls
     target = _parse(url.strip())
     # Asynchronous only for the deadline: a time-out per read never stops a server that drips.
-    request = asyncio.wait_for(_follow(target, limit_bytes, allow_private), SECONDS)
+    exchange = _follow(_Request(method, target, body, headers or {}), limit_bytes, allow_private)
     try:
-        return asyncio.run(request)
+        return asyncio.run(asyncio.wait_for(exchange, seconds))
     except (TimeoutError, httpx.TimeoutException) as error:
         raise FetchError(_("%(host)s took too long to answer.") % {"host": target.host}) from error
     except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
@@ -61,22 +92,23 @@ def _parse(url: str) -> httpx.URL:
     raise FetchError(_("Give a web address that starts with https:// or http://."))
 
 
-async def _follow(url: httpx.URL, limit_bytes: int, allow_private: bool) -> Fetched:
+async def _follow(request: _Request, limit_bytes: int, allow_private: bool) -> Fetched:
     for _hop in range(REDIRECTS + 1):
+        url = request.url
         addresses = await _resolve(url, allow_private)
         # A proxy from the environment would look the name up again, behind the check.
         async with httpx.AsyncClient(
             trust_env=False,
             verify=httpx.create_ssl_context(),
-            timeout=httpx.Timeout(SECONDS, connect=CONNECT_SECONDS),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
         ) as client:
-            response = await _open(client, url, addresses)
+            response = await _open(client, request, addresses)
             try:
                 if not response.has_redirect_location:
                     return await _read(response, url, limit_bytes)
             finally:
                 await response.aclose()
-        url = _parse(str(url.join(response.headers["location"])))
+        request = request.redirected(response.headers["location"])
     raise FetchError(
         _("%(host)s redirects more than %(count)d times.") % {"host": url.host, "count": REDIRECTS}
     )
@@ -96,26 +128,35 @@ async def _resolve(url: httpx.URL, allow_private: bool) -> list[str]:
     return addresses
 
 
-async def _open(client: httpx.AsyncClient, url: httpx.URL, addresses: list[str]) -> httpx.Response:
+async def _open(client: httpx.AsyncClient, request: _Request, addresses: list[str]) -> httpx.Response:
     """Connect to the addresses that were checked, so that the name cannot be pointed elsewhere meanwhile."""
-    request = client.build_request(
-        "GET",
+    url = request.url
+    pinned = client.build_request(
+        request.method,
         url.copy_with(host=addresses[0]),
-        headers={"Host": url.netloc.decode(), "User-Agent": "Mailroom", "Accept-Encoding": "identity"},
+        headers={
+            "Host": url.netloc.decode(),
+            "User-Agent": "Mailroom",
+            "Accept-Encoding": "identity",
+            **request.headers,
+        },
+        content=request.body,
         extensions={"sni_hostname": url.raw_host.decode()},
     )
     try:
-        return await client.send(request, stream=True)
+        return await client.send(pinned, stream=True)
     except (httpx.ConnectError, httpx.ConnectTimeout):
         if len(addresses) == 1:
             raise
-        return await _open(client, url, addresses[1:])
+        return await _open(client, request, addresses[1:])
 
 
 async def _read(response: httpx.Response, url: httpx.URL, limit_bytes: int) -> Fetched:
     if not response.is_success:
         status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
-        raise FetchError(_("%(host)s answered %(status)s.") % {"host": url.host, "status": status})
+        raise FetchError(
+            _("%(host)s answered %(status)s.") % {"host": url.host, "status": status}, response.status_code
+        )
     too_large = FetchError(
         _("What %(host)s sends is larger than the limit of %(size)g MB.")
         % {"host": url.host, "size": round(limit_bytes / 2**20, 2)}
@@ -131,4 +172,4 @@ async def _read(response: httpx.Response, url: httpx.URL, limit_bytes: int) -> F
         if len(content) > limit_bytes:
             raise too_large
     content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    return Fetched(bytes(content), content_type, str(url), response.charset_encoding)
+    return Fetched(bytes(content), content_type, str(url))

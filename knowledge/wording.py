@@ -3,6 +3,8 @@
 from functools import cache
 from string import Template
 
+from django.db import transaction
+
 from knowledge import languages
 from knowledge.models import Wording
 
@@ -18,13 +20,31 @@ def shipped(language: str) -> dict[str, str]:
     }
 
 
+def current(language: str) -> dict[str, str]:
+    return shipped(language) | dict(Wording.objects.filter(language=language).values_list("key", "text"))
+
+
+def placeholders(key: str) -> list[str]:
+    texts = (shipped(language).get(key, "") for language in languages.CODES)
+    return sorted({name for text in texts for name in Template(text).get_identifiers()})
+
+
+@transaction.atomic
+def rewrite(language: str, texts: dict[str, str]) -> None:
+    """Only what differs is stored, so that the other sentences follow upgrades."""
+    changed = {key: text for key, text in texts.items() if text != shipped(language)[key]}
+    Wording.objects.filter(language=language, key__in=texts).delete()
+    Wording.objects.bulk_create(
+        Wording(language=language, key=key, text=text) for key, text in changed.items()
+    )
+
+
 class Phrases:
     """`Phrases("pt")("letter.hello", name="Ana")` fills `$name` in the current wording."""
 
     def __init__(self, language: str) -> None:
         self.language = language
-        rewritten = Wording.objects.filter(language=language).values_list("key", "text")
-        self._texts = shipped(language) | dict(rewritten)
+        self._texts = current(language)
 
     def __call__(self, key: str, **values: object) -> str:
         return Template(self._texts[key]).safe_substitute(values)

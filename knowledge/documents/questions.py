@@ -1,0 +1,107 @@
+"""A question as the search sees it: what it needs to find, and the terms that would meet each need."""
+
+from dataclasses import dataclass, field
+
+from knowledge import languages
+from knowledge.documents import places
+from knowledge.documents.terms import Word, is_topic, stem, words_in
+
+NEEDS_LIMIT = 24
+# Between these similarities, two words go from unrelated to as good as the same.
+UNLIKE, ALIKE = 0.6, 0.9
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    language: str
+    context: tuple[str, ...] = ()  # what else the mail says, nearest first
+
+
+@dataclass
+class Need:
+    """One telling word of a question."""
+
+    word: str
+    terms: dict[str, float]  # each with how well it stands for the word, up to 1
+    topic: bool
+    known: bool  # to the glossary
+    asked: bool  # false when it comes from the context
+    weight: float = 1.0  # grows with how rare it is in the documents
+    passages: dict[int, float] = field(default_factory=dict)  # those that meet it, and how well
+
+    def met_by(self, terms: frozenset[str]) -> float:
+        return max((strength for term, strength in self.terms.items() if term in terms), default=0.0)
+
+    def add_alike(self, similarities: dict[str, float]) -> None:
+        """Words of the documents that the encoder puts close, which is what bridges a trade's own terms."""
+        for word, similarity in similarities.items():
+            strength = 0.9 * min(1.0, (similarity - UNLIKE) / (ALIKE - UNLIKE))
+            if strength > 0:
+                for term in _stems(word):
+                    self.terms[term] = max(strength, self.terms.get(term, 0.0))
+
+
+def needs_of(question: Question) -> list[Need]:
+    needs: dict[tuple[str, ...], Need] = {}
+    for text in (question.text, *question.context):
+        for word in words_in(text[:1000], question.language):
+            needs.setdefault(word.meanings or word.stems, _need(word, asked=text == question.text))
+    return list(needs.values())[:NEEDS_LIMIT]
+
+
+def _need(word: Word, *, asked: bool) -> Need:
+    terms = dict.fromkeys(word.meanings, 1.0)
+    for meaning in word.meanings:
+        if meaning.startswith(places.MARK):
+            terms |= dict.fromkeys(places.regions_of(meaning), 0.9) | {"#abroad": 0.6}
+        terms = NEAR_MEANINGS.get(meaning, {}) | terms
+    if word.stems and " " not in word.text:
+        # Names and borrowed words are spelt alike in every language, but stemmed differently.
+        terms |= dict.fromkeys(word.stems if word.meanings else _stems(word.text), 1.0)
+    topic = bool(word.meanings) and all(map(is_topic, word.meanings))
+    return Need(word.text, terms, topic=topic, known=bool(word.meanings), asked=asked)
+
+
+def _stems(word: str) -> set[str]:
+    return {stem(word, code) for code in languages.CODES}
+
+
+# A passage about one of these may well answer a question about the key.
+NEAR_MEANINGS: dict[str, dict[str, float]] = {
+    "#payment": {
+        "#card": 0.7,
+        "#transfer": 0.7,
+        "#instalments": 0.7,
+        "#cash": 0.7,
+        "#price": 0.5,
+        "#free": 0.5,
+    },
+    "#price": {"#free": 0.9, "#percent": 0.6},
+    "#free": {"#price": 0.5},
+    "#return": {"#withdrawal": 0.8, "#exchange": 0.6, "#refund": 0.5},
+    "#withdrawal": {"#return": 0.7, "#cancel": 0.5},
+    "#exchange": {"#return": 0.5},
+    "#refund": {"#return": 0.6},
+    "#cancel": {"#withdrawal": 0.7},
+    "#damage": {"#defect": 0.6, "#accident": 0.6},
+    "#defect": {"#damage": 0.6, "#warranty": 0.6},
+    "#accident": {"#damage": 0.6},
+    "#repair": {"#warranty": 0.4},
+    "#arrival": {"#shipping": 0.8},
+    "#volume": {"#business": 0.5},
+    "#reseller": {"#volume": 0.7, "#business": 0.5},
+    "#debit": {"#card": 0.6},
+    "#address": {"#location": 0.8},
+    "#location": {"#address": 0.5},
+    "#branch": {"#location": 0.6},
+    "#holiday": {"#christmas": 0.7, "#easter": 0.7},
+    "#christmas": {"#holiday": 0.7},
+    "#easter": {"#holiday": 0.7},
+    "#tax": {"#customs": 0.8},
+    "#dispatch": {"#shipping": 0.6},
+    "#express": {"#same_day": 0.6},
+    "#reserve": {"#keep": 0.6},
+    "#sale": {"#discount": 0.6, "#marketing": 0.6},
+    "#store_credit": {"#gift_card": 0.6, "#coupon": 0.6},
+}

@@ -1,0 +1,140 @@
+"""Gathers the passages that might answer each question: by vector from Chroma, by term from Postgres."""
+
+import heapq
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.db import connection
+from django.db.models import F, Q, QuerySet
+
+from knowledge import encoder
+from knowledge.documents import store, tasks
+from knowledge.documents.embeddings import EmbeddingError, embeddings_for
+from knowledge.documents.passages import encoded_texts, has_vector
+from knowledge.documents.questions import Need, Question, needs_of
+from knowledge.models import Passage, SearchIndex
+
+NEAREST_SENTENCES = 60
+NEAREST_WORDS = 5
+BY_VECTOR = 12  # passages
+BY_TERM = 8
+CONTEXT_SHARE = 0.3
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Shortlist:
+    question: Question
+    needs: list[Need]
+    passages: list[Passage] = field(default_factory=list)
+    similarities: dict[str, float] = field(default_factory=dict)  # by vector id, on the encoder's scale
+    preferred: list[int] = field(default_factory=list)  # passages in an Ollama model's order
+    by_terms_alone: bool = False  # the vectors could not be searched
+
+
+def shortlists(
+    index: SearchIndex, questions: Sequence[Question], without_message: int | None
+) -> list[Shortlist]:
+    lists = [Shortlist(question, needs_of(question)) for question in questions]
+    words = list({need.word: None for found in lists for need in found.needs if _wants_alike(need)})
+    texts = [text for question in questions for text in (question.text, *question.context)]
+    encoded = dict(zip([*texts, *words], encoder.encode([*texts, *words]), strict=True))
+    vectors = [_with_context(question, encoded) for question in questions]
+    try:
+        nearest = _nearest_sentences(index, questions, vectors)
+        with store.opened(index, "words") as collection:
+            alike = dict(
+                zip(words, collection.nearest([encoded[word] for word in words], NEAREST_WORDS), strict=True)
+            )
+    except (store.StoreError, EmbeddingError) as error:
+        logger.warning("Searching documents by their words alone: %s", error)
+        nearest, alike = [{} for _ in lists], {}
+    if not all(nearest):
+        tasks.index_soon()
+
+    needs = [need for found in lists for need in found.needs]
+    for need in needs:
+        need.add_alike(alike.get(need.word, {}))
+    _weigh(index, needs)
+
+    rows = index.passages.annotate(file=F("document__name")).defer("terms", "words")
+    if without_message is not None:
+        rows = rows.exclude(saved_answer__message_id=without_message)
+    for found, vector, similarities in zip(lists, vectors, nearest, strict=True):
+        _fill(found, rows, similarities)
+        found.by_terms_alone = not similarities
+        if index.model or not similarities:
+            _measure_here(found, vector)
+    return lists
+
+
+def _wants_alike(need: Need) -> bool:
+    return not need.known and has_vector(need.word)
+
+
+def _with_context(question: Question, encoded: dict[str, encoder.Vectors]) -> encoder.Vectors:
+    vector = encoded[question.text].copy()
+    for text in question.context:
+        vector += encoded[text] * (CONTEXT_SHARE / len(question.context))
+    vector /= np.linalg.norm(vector)
+    return vector
+
+
+def _nearest_sentences(
+    index: SearchIndex, questions: Sequence[Question], vectors: list[encoder.Vectors]
+) -> list[dict[str, float]]:
+    with store.opened(index, "sentences") as collection:
+        if not index.model:
+            return collection.nearest(vectors, NEAREST_SENTENCES)
+        model = embeddings_for(index.model)
+        return collection.nearest(
+            [model.embed_query(question.text) for question in questions], NEAREST_SENTENCES
+        )
+
+
+def _weigh(index: SearchIndex, needs: list[Need]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT term, ARRAY(SELECT id FROM {Passage._meta.db_table}"
+            " WHERE index_id = %s AND terms @> ARRAY[term]) FROM unnest(%s::text[]) AS term",
+            [index.pk, list({term for need in needs for term in need.terms})],
+        )
+        holders: dict[str, list[int]] = dict(cursor.fetchall())
+    # A shop with few passages says little about which words are rare.
+    total = (index.sizes.get("passages") or index.passages.count()) + 10
+    for need in needs:
+        for term, strength in sorted(need.terms.items(), key=lambda entry: entry[1]):
+            need.passages.update(dict.fromkeys(holders[term], strength))
+        frequency = max(1.0, sum(strength**2 for strength in need.passages.values()))
+        need.weight = max(0.05, math.log(total / frequency) / math.log(total))
+
+
+def _fill(found: Shortlist, rows: QuerySet[Passage], similarities: dict[str, float]) -> None:
+    lexical = defaultdict[int, float](float)
+    for need in found.needs:
+        for pk, strength in need.passages.items():
+            lexical[pk] += need.weight * strength * (1 if need.asked else CONTEXT_SHARE)
+    by_term = heapq.nlargest(BY_TERM, sorted(lexical), key=lexical.__getitem__)
+    # A sentence that many documents repeat would otherwise bring them all.
+    near = rows.filter(vector_ids__overlap=list(similarities)).values_list("pk", "vector_ids")
+    closeness = {pk: max(similarities.get(key, -1.0) for key in keys) for pk, keys in near}
+    by_vector = sorted(closeness, key=lambda pk: (-closeness[pk], -lexical[pk], pk))[:BY_VECTOR]
+    found.passages = list(rows.filter(Q(pk__in=[*by_term, *by_vector])).order_by("pk"))
+    found.similarities, found.preferred = similarities, by_vector
+
+
+def _measure_here(found: Shortlist, vector: encoder.Vectors) -> None:
+    """Whether a passage answers is judged on the built-in encoder's scale, whatever found the passage."""
+    texts = {
+        key: text
+        for passage in found.passages
+        for key, text in zip(passage.vector_ids, encoded_texts(passage), strict=True)
+    }
+    found.similarities = dict(
+        zip(texts, (encoder.encode(list(texts.values())) @ vector).tolist(), strict=True)
+    )

@@ -1,0 +1,117 @@
+"""Finds the passages that answer a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from config.errors import MailroomError
+from knowledge.documents import excerpts
+from knowledge.documents.questions import Question
+from knowledge.documents.ranking import Ranked, rank
+from knowledge.documents.retrieval import Shortlist, shortlists
+from knowledge.documents.terms import terms_in
+from knowledge.languages.detection import detect
+from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
+from knowledge.text import fold, storable
+
+ANSWERS_FROM = 0.5
+
+
+@dataclass(frozen=True)
+class Hit:
+    file: str
+    heading: str
+    text: str  # verbatim, 800 characters at most
+    language: str
+    url: str
+    score: float  # how likely it is to answer, from 0 to 1
+    answers: bool
+    excerpt: str  # the part of it that answers, as plain text
+    by_terms_alone: bool  # found while the vectors could not be searched
+
+
+def search(question: str, limit: int = 5) -> list[Hit]:
+    """The best passages first. When the first does not answer, the documents don't say."""
+    question = storable(question)
+    return search_all([Question(question, detect(question, Shop.current().language))], limit)[0]
+
+
+def search_all(
+    questions: Sequence[Question], limit: int, *, without_message: int | None = None
+) -> list[list[Hit]]:
+    """Several questions at the cost of little more than one. `without_message` lends no saved answer."""
+    index = SearchIndex.objects.filter(active=True).first()
+    if index is None or not questions or not index.passages.exists():
+        return [[] for _question in questions]
+    lists = shortlists(index, questions, without_message)
+    if not all(found.passages for found in lists) and not SearchIndex.objects.filter(pk=index.pk).exists():
+        # A full re-index switched over while this search was under way.
+        return search_all(questions, limit, without_message=without_message)
+    return [[_hit(entry, found) for entry in _distinct(rank(found))[:limit]] for found in lists]
+
+
+def _distinct(ranked: list[Ranked]) -> list[Ranked]:
+    first: dict[str, Ranked] = {}
+    for entry in ranked:
+        first.setdefault(entry.passage.text, entry)
+    return list(first.values())
+
+
+def _hit(entry: Ranked, found: Shortlist) -> Hit:
+    passage = entry.passage
+    return Hit(
+        file=file_of(passage),
+        heading=passage.heading,
+        text=passage.text,
+        language=passage.language,
+        url=passage.url,
+        score=round(entry.confidence, 3),
+        answers=entry.confidence >= ANSWERS_FROM,
+        excerpt=_excerpt(entry, found),
+        by_terms_alone=found.by_terms_alone,
+    )
+
+
+def file_of(passage: Passage) -> str:
+    return getattr(passage, "file", None) or SavedAnswer(pk=passage.saved_answer_id).name
+
+
+def _excerpt(entry: Ranked, found: Shortlist) -> str:
+    passage = entry.passage
+    if passage.saved_answer_id:
+        return str(passage.sentences[0]["text"])
+    above = terms_in(f"{passage.title}. {passage.heading}", passage.language)
+    telling = [need for need in found.needs if need.asked and need.weight > 0.3 and need.met_by(above) < 0.8]
+    met = [
+        {need.word for need in telling if need.met_by(terms_in(sentence["text"], passage.language)) >= 0.8}
+        for sentence in passage.sentences
+    ]
+    return excerpts.as_text(excerpts.choose(passage.sentences, entry.sentence_scores, met, passage.language))
+
+
+def read_document(name: str) -> str:
+    """The text of one of the shop's documents, never of any other file. The name may lack its ending."""
+    name = storable(name).strip()
+    readable = Document.objects.exclude(text="")
+    if exact := readable.filter(Q(name=name)).first():
+        return exact.text
+    wanted = _loosely(name)
+    fitting = [
+        known
+        for known in readable.values_list("name", flat=True)
+        if wanted in map(_loosely, (known, PurePath(known).name, PurePath(known).stem))
+    ]
+    if len(fitting) > 1:
+        raise MailroomError(
+            _("“%(name)s” could be any of: %(names)s.") % {"name": name, "names": ", ".join(fitting)}
+        )
+    if not fitting:
+        raise MailroomError(_("No document is called “%(name)s”.") % {"name": name})
+    return readable.get(name=fitting[0]).text
+
+
+def _loosely(name: str) -> str:
+    return " ".join(fold(name).replace("-", " ").replace("_", " ").split())
