@@ -34,7 +34,7 @@ class Heartbeat(models.Model):
     @classmethod
     def record(cls, part: str, *, error: str = "") -> None:
         pulse.beat()  # first, because a process that cannot reach the database is not hung
-        cls.objects.bulk_create(
+        Heartbeat.objects.bulk_create(
             [cls(part=part, host=socket.gethostname(), seen_at=timezone.now(), error=error)],
             update_conflicts=True,
             unique_fields=["part"],

@@ -87,7 +87,7 @@ def _pause(conversation: Conversation, run: Run, approval: Approval | None, stan
         return
     else:
         withdrawn = approvals.supersede(conversation, keep_change=change) or _withdrawn_for(run)
-        before = withdrawn and withdrawn.current_draft()
+        before = withdrawn.current_draft() if withdrawn else None
         if before and before.edited and not run.reopens_id:
             phrases = Phrases(state["reading"]["language"])
             text = carry_edits(base=before.body, edited=before.text, fresh=text, phrases=phrases)

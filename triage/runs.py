@@ -36,7 +36,7 @@ def _next_run(conversation: Conversation) -> Run | None:
     if run := conversation.runs.unstarted().order_by("pk").first():
         return run
     message = conversation.messages.filter(status=Message.Status.QUEUED).order_by("pk").first()
-    return message and conversation.runs.create(message=message, graph_version=GRAPH_VERSION)
+    return conversation.runs.create(message=message, graph_version=GRAPH_VERSION) if message else None
 
 
 def _start(run: Run, threads: Threads) -> None:

@@ -34,7 +34,7 @@ class WatchfulSentinel(Sentinel):
         self._stopping = False
         self._last_progress = time.monotonic()
         self._next_heartbeat = 0.0
-        super().__init__(Event(), Event(), uuid.uuid4(), start=False)
+        super().__init__(Event(), Event(), uuid.uuid4(), start=False)  # type: ignore[no-untyped-call]
         signal.signal(signal.SIGTERM, self._ask_to_stop)
         signal.signal(signal.SIGINT, self._ask_to_stop)
         os.register_at_fork(after_in_child=_restore_signals)
@@ -53,9 +53,10 @@ class WatchfulSentinel(Sentinel):
         return super().status()
 
     def reincarnate(self, process: Any) -> None:
-        if process is self.monitor or (process is self.pusher and (process.exitcode or 0) < 0):
+        killed = (process.exitcode or 0) < 0
+        if process is self.monitor or (killed and process is self.pusher):
             _abandon("A process that holds the cluster's queues was killed")
-        super().reincarnate(process)
+        super().reincarnate(process)  # type: ignore[no-untyped-call]
 
     def _check_progress(self) -> None:
         idle = any(worker.timer.get_obj().value == IDLE for worker in self.pool)

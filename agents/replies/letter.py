@@ -49,9 +49,9 @@ def compose(state: State) -> Letter:
         middle.append(gap(phrases("letter.missing_answer")))
         notices.append(notice(NOTHING_FOUND, needs_person=True))
 
-    name = first_name(mail["sender_name"])
+    greeted = first_name(mail["sender_name"])
     paragraphs = [
-        phrases("letter.hello_name", name=name) if name else phrases("letter.hello"),
+        phrases("letter.hello_name", name=greeted) if greeted else phrases("letter.hello"),
         _opening(state, phrases),
         *middle,
         "" if _is_about_an_order(reading) or "scheduler" in sections else phrases("letter.offer_help"),

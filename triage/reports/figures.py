@@ -63,7 +63,7 @@ def first_replies(since: datetime) -> Chart:
     typical = ""
     if waits:
         seconds = round(median(wait.total_seconds() for wait in waits))
-        typical = format_timedelta(seconds, threshold=2, locale=to_locale(get_language()))
+        typical = format_timedelta(seconds, threshold=2, locale=to_locale(get_language() or "en"))
     return Chart(_("Time to first reply"), typical, _("median"), [(label, counts[label]) for label in bands])
 
 

@@ -1,3 +1,4 @@
+import logging
 from argparse import ArgumentParser
 from typing import Any
 
@@ -27,5 +28,5 @@ class Command(MailroomCommand):
             blocking_threads=4,  # each holds a database connection
             workers_kill_timeout=5,
             log_level=LogLevels.warning,
-            log_dictconfig={"root": settings.LOGGING["root"] | {"handlers": ["console"]}},
+            log_dictconfig={"root": {"handlers": ["console"], "level": logging.getLogger().level}},
         ).serve()

@@ -48,7 +48,7 @@ class Command(MailroomCommand):
 
     def _approve(self, approval: Approval, text_file: Path | None) -> None:
         try:
-            text = text_file and text_file.read_text(encoding="utf-8-sig")
+            text = text_file.read_text(encoding="utf-8-sig") if text_file else None
         except UnicodeDecodeError as error:
             raise MailroomError(f"{text_file} is not UTF-8 text.") from error
         approvals.approve(approval, version=approval.version, user=None, text=text, at_once=True)

@@ -23,4 +23,5 @@ class Command(MailroomCommand):
         connections.close_all()
         gc.freeze()
         for_approvals = os.environ.get("Q_CLUSTER_NAME") == queues.APPROVALS
-        WatchfulSentinel("approvals" if for_approvals else "workers").start()
+        sentinel = WatchfulSentinel("approvals" if for_approvals else "workers")
+        sentinel.start()  # type: ignore[no-untyped-call]
