@@ -8,6 +8,7 @@ from scheduling import feed
 from triage.first_run import views as first_run
 from triage.operating import monitoring
 from triage.reports import views as reports
+from triage.views import ask
 
 urlpatterns = [
     path("", include("triage.urls")),
@@ -19,6 +20,8 @@ urlpatterns = [
     path("accounts/", include("triage.accounts.urls")),
     path("start/", first_run.after_login, name="after-login"),
     path("setup/", first_run.setup, name="setup"),
+    path("ask/", ask.page, name="ask"),
+    path("ask/<int:pk>/", ask.progress, name="ask-progress"),
     path("reports/", reports.page, name="reports"),
     path("reports/export.csv", reports.export, name="reports-export"),
     # One login page, with one rate limit.
