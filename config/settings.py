@@ -174,6 +174,7 @@ Q_CLUSTER = {
 
 # Tasks that the workers run again and again: dotted path -> minutes between runs.
 MAILROOM_PERIODIC_TASKS: dict[str, int] = {
+    "triage.questions.forget_old": 24 * 60,
     "triage.operating.backups.nightly": 30,
     "triage.operating.retention.prune": 60,
     "knowledge.documents.tasks.refresh_web_pages": 10,
