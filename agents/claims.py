@@ -20,7 +20,7 @@ _NUMBER = r"\d+(?:[.,\u00a0\u202f]\d+)*"
 _TOKEN = re.compile(rf"{_NUMBER}|[^\W\d_]+(?:'[a-z]+)?|[%$€£]")
 _LIST_NUMBER = re.compile(r"^\s*\d[.)]\s", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
-_UNIT_REACH = 3
+_UNIT_REACH = 4
 _CURRENCIES = ("$", "€", "£", "brl", "eur", "usd", "gbp")
 
 
@@ -71,9 +71,12 @@ def dates(text: str, language: str) -> dict[str, str]:
 
 def commitments(text: str, language: str) -> dict[str, str]:
     """The kinds of promise or claim that are made (a refund, a shipment…), and the words that make them."""
-    plain = " ".join(_tokens(text))
-    found = {kind: pattern.search(plain) for kind, pattern in _commitments(language).items()}
-    return {kind: match[0] for kind, match in found.items() if match}
+    return _kinds("commitments", text, language)
+
+
+def conditions(text: str, language: str) -> dict[str, str]:
+    """The kinds of restriction that are made (only, except, unused…), and the words that make them."""
+    return _kinds("conditions", text, language)
 
 
 def is_negative(sentence: str, language: str) -> bool:
@@ -92,6 +95,12 @@ def stems(text: str, language: str) -> set[str]:
     }
 
 
+def _kinds(table: str, text: str, language: str) -> dict[str, str]:
+    plain = " ".join(_tokens(text))
+    found = {kind: re.search(rf"\b(?:{words})\b", plain) for kind, words in _words(language)[table].items()}
+    return {kind: match[0] for kind, match in found.items() if match}
+
+
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(fold(re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3})", "", text).replace("’", "'")))
 
@@ -104,7 +113,8 @@ def _unit(tokens: list[str], index: int, language: str) -> str:
         if token in units:
             is_next_price = token in "$£" or (units[token] == MONEY and token != tokens[index + 1])
             return "" if is_next_price else units[token]
-        if not token[0].isdecimal() and token not in _words(language)["before_unit"]:
+        is_number = token[0].isdecimal() or token in _words(language)["numbers"]
+        if not is_number and token not in _words(language)["before_unit"]:
             break
     return ""
 
@@ -122,11 +132,6 @@ def _units(language: str) -> dict[str, str]:
 @cache
 def _empty_words(language: str) -> frozenset[str]:
     return frozenset(f"{_words(language)['grammar']} {_words(language)['courtesy']}".split())
-
-
-@cache
-def _commitments(language: str) -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _words(language)["commitments"].items()}
 
 
 @cache

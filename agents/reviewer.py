@@ -134,6 +134,9 @@ def _missing_answers(prose: str, language: str, answers: list[Answer]) -> Iterat
         for (number, _unit), written in claims.figures(source.text, source.language).items():
             if number not in stated:
                 yield f"It leaves out the number {written} from the answer."
+        for kind, written in claims.conditions(source.text, source.language).items():
+            if kind not in claims.conditions(prose, language):
+                yield f"It leaves out the condition “{written}” from the answer."
         for part in claims.sentences(source.text):
             if not _conveys(prose, language, Source(part, source.language)):
                 yield f"It does not say, in the customer's language: “{part[:120]}”."

@@ -26,7 +26,7 @@ def text(
             [SystemMessage(system), HumanMessage(user)], **providers.call_options(name, schema)
         )
     # Whole JSON followed by endless whitespace is still an answer; a letter that breaks off is not.
-    if schema is None and _was_cut_short(reply):
+    if schema is None and was_cut_short(reply):
         raise ModelError(f"{name}: The answer ran past its length limit.")
     if not (said := spoken(reply)):
         raise ModelError(f"{name}: The answer was empty.")
@@ -48,6 +48,6 @@ def spoken(reply: BaseMessage) -> str:
     return storable(_THINKING.sub("", reply.text)).strip()
 
 
-def _was_cut_short(reply: BaseMessage) -> bool:
+def was_cut_short(reply: BaseMessage) -> bool:
     reason = reply.response_metadata.get("done_reason") or reply.response_metadata.get("finish_reason")
     return reason in ("length", "MAX_TOKENS")

@@ -21,10 +21,6 @@ class ModelError(MailroomError):
     """The model gave no usable answer. The built-in mode takes over."""
 
 
-class NoToolsError(ModelError):
-    """The model works, but cannot call tools."""
-
-
 def resting(name: str) -> bool:
     """Whether the model failed a moment ago. Without this, a hung server would delay every mail."""
     recent = Heartbeat.objects.filter(part=PART, seen_at__gt=timezone.now() - PAUSE)
@@ -33,17 +29,24 @@ def resting(name: str) -> bool:
 
 @contextmanager
 def watching(name: str) -> Iterator[None]:
-    """Wraps one call: records how it went, and turns any failure into a `ModelError`."""
+    """Wraps one call, and records how it went."""
+    with reporting_failure(name):
+        yield
+    if not _another_is_failing(name):
+        Heartbeat.record(PART)
+
+
+@contextmanager
+def reporting_failure(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # each provider has errors of its own, with no common base
         if "does not support tools" in str(error):
-            raise NoToolsError(f"{name}: This model cannot call tools.") from error
+            # It can still read and write mail, so it gets neither a banner nor a rest.
+            raise ModelError(f"{name}: This model cannot call tools.") from error
         problem = f"{name}: {explain(name, error)}"
         Heartbeat.record(PART, error=problem)
         raise ModelError(problem) from error
-    if not _another_is_failing(name):
-        Heartbeat.record(PART)
 
 
 def explain(name: str, error: Exception) -> str:
