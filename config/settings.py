@@ -83,6 +83,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_q",
+    "ninja",  # for the local copy of Swagger UI
 ]
 
 MIDDLEWARE = [
