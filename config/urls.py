@@ -17,6 +17,7 @@ urlpatterns = [
     path("health/ready", monitoring.ready, name="health-ready"),
     path("metrics", monitoring.metrics, name="metrics"),
     path("calendar/<str:token>.ics", feed.meetings, name="meeting_feed"),
+    path("api/", include("triage.api.urls")),
     path("accounts/", include("triage.accounts.urls")),
     path("start/", first_run.after_login, name="after-login"),
     path("setup/", first_run.setup, name="setup"),
