@@ -18,7 +18,7 @@ REQUESTS = ("product", "policy", "meeting", "order", "complaint")
 SENDERS = ("customer", "business", "other", "thanks", "newsletter", "spam", "automated")
 SENTENCE_LABELS = (*REQUESTS, *SENDERS[1:], "none")
 NONE = SENTENCE_LABELS.index("none")
-SHARPNESS = 2.0  # how quickly an example's influence falls with its distance in meaning
+SHARPNESS = 2.5  # how quickly an example's influence falls with its distance in meaning
 ANCHOR_SCALE = 400  # the examples' vectors are stored as bytes
 
 

@@ -14,7 +14,7 @@ from agents.classifier.scores import Scores, for_encoder, named
 from agents.classifier.training.corpus import Sample, variants
 from knowledge.languages.examples import LabelledSentence
 
-SENTENCE_RIDGE, SENTENCE_SPELLING = 0.3, 0.7
+SENTENCE_RIDGE, SENTENCE_SPELLING = 0.2, 0.3
 MAIL_RIDGE, MAIL_SPELLING = 1.0, 2.0
 LAYER_FREEDOM = 3.0
 
@@ -83,9 +83,9 @@ def _target(sentence: LabelledSentence) -> list[float]:
 
 
 def _rarity(texts: list[str]) -> Floats:
-    """Inverse document frequency."""
+    """The root of inverse document frequency: in full it mutes the small words that carry intent."""
     counts = np.bincount(np.concatenate([spelling(text) for text in texts]), minlength=BUCKETS)
-    return np.log((len(texts) + 1) / (counts + 1), dtype=np.float32)
+    return np.sqrt(np.log((len(texts) + 1) / (counts + 1)), dtype=np.float32)
 
 
 def _spelt(texts: list[str], rarity: Floats) -> sparse.csr_array:
