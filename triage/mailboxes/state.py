@@ -1,0 +1,55 @@
+"""What the rest of the inbox needs to know about the mailboxes. Nothing here touches the network."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.models import Shop
+from triage.models import Mailbox, Outgoing
+
+# A restart or one dropped connection mends itself sooner, and needs no banner.
+PATIENCE = timedelta(minutes=1)
+
+
+def own_addresses() -> set[str]:
+    addresses = {address.lower() for address in Shop.objects.values_list("address", flat=True) if address}
+    return addresses.union(*(mailbox.addresses for mailbox in Mailbox.objects.only("address", "aliases")))
+
+
+def caught_up(mailbox_id: int | None) -> bool:
+    """Whether Inbox and Sent were read just now, so that a colleague's answer would be known."""
+    if mailbox_id is None:
+        return True
+    fetched = Mailbox.objects.filter(pk=mailbox_id, fetching=True).exclude(imap_host="")
+    return not fetched.exclude(caught_up_until__gt=timezone.now()).exists()
+
+
+def problem_with(mailbox: Mailbox) -> str:
+    values = {"address": mailbox.address, "cause": mailbox.fetch_error}
+    if mailbox.needs_connecting:
+        return _("%(address)s must be reconnected. Until then no mail is fetched or sent there.") % values
+    if not mailbox.receives:
+        return ""
+    if mailbox.fetch_error:
+        return _("%(address)s cannot be read, so its drafts and replies wait. %(cause)s") % values
+    if (mailbox.fetched_at or mailbox.changed_at) < timezone.now() - PATIENCE:
+        return (
+            _(
+                "%(address)s is not up to date, so its drafts and replies wait. "
+                "It is still catching up, or the fetcher is not running."
+            )
+            % values
+        )
+    return ""
+
+
+def problems() -> list[str]:
+    """Why mail is not moving, in sentences for a banner."""
+    found = [problem for mailbox in Mailbox.objects.all() if (problem := problem_with(mailbox))]
+    delayed = Outgoing.objects.filter(
+        state=Outgoing.State.QUEUED, attempts__gt=0, released_at__lt=timezone.now() - PATIENCE
+    )
+    if cause := delayed.exclude(error="").values_list("error", flat=True).first():
+        found.append(_("Outgoing mail is delayed, and will be tried again. %(cause)s") % {"cause": cause})
+    return found
