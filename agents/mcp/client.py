@@ -15,7 +15,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp_types import CallToolResult, RequestParamsMeta, TextContent
 from mcp_types.version import LATEST_MODERN_VERSION
 
-from agents.mcp import credentials, server
+from agents.mcp import server
+from agents.mcp.credentials import TICKET_KEY, bearer_token, ticket
 from config.errors import MailroomError
 from scheduling.errors import CalendarError, Reason
 
@@ -32,7 +33,7 @@ def call(tool: str, arguments: dict[str, Any], *, reference: str | None = None) 
     `reference` names the mail that a worker is answering. The tool runs on another database
     connection, so it sees only what has been committed.
     """
-    meta = {credentials.TICKET_KEY: credentials.ticket(reference)} if reference else None
+    meta = {TICKET_KEY: ticket(reference)} if reference else None
     try:
         result = asyncio.run(asyncio.wait_for(_call(tool, arguments, meta), SECONDS))
     except Exception as error:
@@ -48,7 +49,7 @@ async def _call(tool: str, arguments: dict[str, Any], meta: dict[str, str] | Non
     async with AsyncExitStack() as stack:
         target: Any
         if settings.MAILROOM_MCP_URL:
-            headers = {"Authorization": f"Bearer {credentials.bearer_token()}"}
+            headers = {"Authorization": f"Bearer {bearer_token()}"}
             http = await stack.enter_async_context(
                 httpx2.AsyncClient(
                     headers=headers, timeout=SECONDS, event_hooks={"response": [_check_admitted]}

@@ -48,8 +48,7 @@ def _with_hints(said: Request, mail: Mail, reading: Reading, setting: Setting) -
         said = replace(together, wanted=said.wanted)
     if said.is_empty and said.pick is None and (hint := reading.get("when")):
         hinted = grammar.read(hint, setting)
-        unsure = [replace(window, days=replace(window.days, unsure=True)) for window in hinted.wanted]
-        said = replace(said, wanted=unsure, several=hinted.several)
+        said = replace(said, wanted=[window.doubted() for window in hinted.wanted], several=hinted.several)
     return said
 
 

@@ -40,7 +40,7 @@ def read_clock(tokens: Tokens, index: int) -> Clock | None:
     if token.has("named_hour"):
         hour, marked = token.number("named_hour"), True
     elif token.has("clock"):
-        hour, minutes = map(int, re.split(r"\D", token.text))
+        hour, minutes = divmod(int(re.sub(r"\D", "", token.text)), 100)
         marked = "." not in token.text  # 3.30 may be a price
     elif token.has("number") and len(token.meanings["number"]) <= 2:
         hour = token.number("number")

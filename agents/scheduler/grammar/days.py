@@ -59,7 +59,7 @@ class Today:
         if "day" in said or "numeric" in said:
             return self._dated(said)
         if "offset" in said:
-            day = self.day + timedelta(days=said["offset"]) + WEEK * said.get("week_later", False)
+            day = self.day + timedelta(days=said["offset"]) + WEEK * said.get("weeks_later", 0)
             return Days(day, day, contradictory=said.get("weekday", day.weekday()) != day.weekday())
         if "week" in said:
             return self._in_week(_monday(self.day) + WEEK * said["week"], said)
@@ -101,9 +101,9 @@ class Today:
             day = next_weeks
         elif which is None and self.week_discussed:
             day = max(nearest, _monday(self.week_discussed) + timedelta(days=weekday))
-        day += WEEK * said.get("week_later", False)
+        day += WEEK * said.get("weeks_later", 0)
         unsure = which in ("coming", "following") and ahead > 1 and nearest != next_weeks
-        return Days(day, day, floating=which is None and "week_later" not in said, unsure=unsure)
+        return Days(day, day, floating=which is None and "weeks_later" not in said, unsure=unsure)
 
     def _dated(self, said: Said) -> Days:
         readings = self._readings(said)

@@ -104,10 +104,16 @@ def _is_range(first: Mention, last: Mention, tokens: Tokens) -> bool:
 
 
 def _take_bound(mention: Mention, tokens: Tokens) -> None:
-    """“After the 15th”, “até sexta”. With an hour it is a farewell: “até terça às 15h!”."""
+    """“After the 15th”, “até sexta”, “from Monday onwards”."""
     index = word_before(mention, tokens, *BOUNDS)
-    if index is not None and mention.has_day and "clock" not in mention.said:
+    if not mention.has_day or (index is None and not tokens.at(mention.end).has("onwards")):
+        return
+    if index is None:
+        mention.said["bound"] = "since"
+    # With an hour, "until" is a farewell or a postponement: "até terça às 15h!"
+    elif not ("clock" in mention.said and tokens[index].has("until")):
         mention.said["bound"] = next(bound for bound in BOUNDS if tokens[index].has(bound))
+        mention.said.pop("clock", None)
         mention.start = index
 
 

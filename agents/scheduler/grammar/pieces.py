@@ -26,7 +26,7 @@ class Said(TypedDict, total=False):
     offset: int
     week: int
     week_of: bool
-    week_later: bool
+    weeks_later: int
     months_ahead: int
     within: int
     stretch: tuple[int, int]
@@ -114,6 +114,8 @@ def _numeric_date(tokens: Tokens, index: int) -> Piece | None:
 
 def _day_of_month(tokens: Tokens, index: int) -> Piece | None:
     lead, token = tokens.at(index), tokens.at(at := tokens.skip(index, "day", "maybe_day"))
+    if token.has("day_in_words") and (month := _month_after(tokens, at + 1)):
+        return Piece(month[0] | {"day": token.number("day_in_words")}, index, month[1])
     if not _is_day(token):
         return None
     said: Said = {"day": token.number("number")}
@@ -132,6 +134,8 @@ def _day_of_month(tokens: Tokens, index: int) -> Piece | None:
     clock = read_clock(tokens, at)
     if not token.has("digits") or (clock and clock.end > end) or tokens.at(end).has("dash"):
         return None
+    if tokens.at(end).has("filler") and tokens.at(end + 1).has("part") and token.number("number") <= 12:
+        return None  # "terça 3 da tarde"
     before = tokens.at(index - 2 if tokens.at(index - 1).raw in ("(", ",") else index - 1)
     if before.has("weekday", "short_weekday") and (tokens.at(end).meanings or before is tokens.at(index - 1)):
         return Piece(said, index, end, sure=False)
@@ -150,6 +154,8 @@ def _month(tokens: Tokens, index: int) -> Piece | None:
             said | {"day": tokens.at(at).number("digits")}, tokens, _past_nth(tokens, at + 1)
         )
         return Piece(said, index, end)
+    if tokens.at(index + 1).has("day_in_words") and token.raw[0].isupper():
+        return Piece(said | {"day": tokens.at(index + 1).number("day_in_words")}, index, index + 2)
     if tokens.at(index - 1).has("in"):
         said, end = _with_year(said, tokens, index + 1)
         return Piece(said, index, end)
@@ -213,7 +219,7 @@ _PHRASES: dict[str, Callable[[str], Said]] = {
     "part": lambda value: {"part": _part(value)},
     "today_part": lambda value: {"offset": 0, "part": _part(value)},
     "week_of": lambda _: {"week_of": True},
-    "week_later": lambda _: {"week_later": True},
+    "weeks_later": lambda value: {"weeks_later": int(value)},
     "same_time": lambda _: {"same_time": True},
     "same_day": lambda _: {"same_day": True},
     "zone": lambda value: {"zone": value},
@@ -223,6 +229,8 @@ _PHRASES: dict[str, Callable[[str], Said]] = {
 
 
 def _phrase(tokens: Tokens, index: int) -> Piece | None:
+    if tokens.at(index).has("part_after_weekday") and tokens.at(index - 1).has("weekday"):
+        return Piece({"part": _part(tokens.at(index).meanings["part_after_weekday"])}, index, index + 1)
     for kind, value in tokens.at(index).meanings.items():
         if kind in _PHRASES:
             return Piece(_PHRASES[kind](value), index, index + 1)
@@ -237,8 +245,11 @@ def _zone(tokens: Tokens, index: int) -> Piece | None:
         return Piece({"zone": _zone_of(token)}, index, index + 2)
     before = tokens.at(index - 1)
     if token.has("abbreviation"):
-        return Piece({"zone": _zone_of(token)}, index, index + 1, sure=before.has("based_in"))
+        plainly = token.raw.isupper() and token.text not in zones.ALSO_WORDS and len(token.text) > 2
+        return Piece({"zone": _zone_of(token)}, index, index + 1, sure=plainly or before.has("based_in"))
     after_hour = before.has("meridiem", "clock", "hour", "digits") and not token.opens_line
+    if after_hour and token.has("of", "based_in") and following.has("place"):
+        return Piece({"zone": _zone_of(following)}, index, index + 2, sure=False)
     if token.has("place") and (after_hour or before.raw == "("):
         return Piece({"zone": _zone_of(token)}, index, index + 1, sure=False)
     return None
@@ -257,10 +268,14 @@ def _hours(tokens: Tokens, index: int) -> Piece | None:
                 first.marked or last.marked or (first.end > index + 1 and _ends_phrase(tokens.at(last.end)))
             )
             return Piece({"hours": found, "between": lead.has("between")}, index, last.end, sure=sure)
-    if lead.has(*BOUNDS) and (clock := read_clock(tokens, index + 1)):
+    clock = read_clock(tokens, tokens.skip(index, "at", "from", *BOUNDS))
+    if clock and tokens.at(clock.end).has("onwards") and (clock.marked or lead.has("at", "from")):
+        return Piece({"hours": (clock, None)}, index, clock.end + 1)
+    limits = lead.has(*BOUNDS, "since_hour") and not _is_a_move(tokens, index)
+    if limits and (clock := read_clock(tokens, index + 1)):
         if _day_of_month(tokens, index + 1) or tokens.at(clock.end).has("unit"):
             return None
-        hours = (clock, None) if lead.has("after", "since") else (None, clock)
+        hours = (clock, None) if lead.has("after", "since", "since_hour") else (None, clock)
         return Piece(
             {"hours": hours}, index, clock.end, sure=clock.marked or _ends_phrase(tokens.at(clock.end))
         )
@@ -269,9 +284,20 @@ def _hours(tokens: Tokens, index: int) -> Piece | None:
 
 def _is_a_move(tokens: Tokens, index: int) -> bool:
     """“Move it from 3 to 4” names two times, not a range."""
-    earlier = tokens[max(index - 8, 0) : index]
-    moves = any(token.has("move") and token.sentence == tokens[index].sentence for token in earlier)
-    return moves and tokens[index].has("from") and not any(token.has("towards") for token in earlier)
+    since_the_verb = _since_move(tokens, index)
+    if since_the_verb is None or not tokens[index].has("from"):
+        return False
+    return not any(token.has("towards") for token in since_the_verb)
+
+
+def _since_move(tokens: Tokens, index: int) -> list[Token] | None:
+    """The words since a verb of moving, if one came shortly before."""
+    for verb in range(index - 1, index - 9, -1):
+        if tokens.at(verb).has("stop"):
+            break
+        if tokens.at(verb).has("move"):
+            return tokens[verb + 1 : index]
+    return None
 
 
 def _clock(tokens: Tokens, index: int) -> Piece | None:
@@ -285,7 +311,12 @@ def _clock(tokens: Tokens, index: int) -> Piece | None:
         if a_word and not clock.marked and not following.meanings:  # "a la una" but "a una reunión"
             return None
         sure = clock.marked or clock.end > at + 1 or _ends_phrase(following)
-        return Piece({"clock": clock}, index, clock.end, sure=sure)
+        return (
+            Piece({"clock": clock}, index, clock.end, sure=sure) if sure or not lead.has("maybe_at") else None
+        )
+    moved = tokens.at(index - 1).has("towards", "from") and _since_move(tokens, index) is not None
+    if moved and tokens.at(index).has("digits") and _ends_phrase(following):  # "move it to 4"
+        return Piece({"clock": clock}, index, clock.end)
     if clock.marked and (clock.meridiem is not None or not tokens.at(index - 1).has("duration")):
         return Piece({"clock": clock}, index, clock.end)
     other = read_clock(tokens, clock.end + 1) if following.has("or") else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -17,6 +18,7 @@ from knowledge import languages
 MOST_MENTIONS = 40
 # Where English is written with the month first.
 MONTH_FIRST_OFFSETS = (timedelta(hours=-10), timedelta(hours=-3))
+_OF_THE_DAY = DAY_KEYS | {"which", "year", "bound", "through", "week_of", "weeks_later", "month_part"}
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,11 @@ def read(text: str, setting: Setting) -> Request:
     existing = [reader.window(mention) for mention in _completed(by_role[Role.EXISTING], context)]
     if existing and existing[0].one_day:
         reader.week_discussed = existing[0].days.first
-    asked = _completed(by_role[Role.ASKED], context)
-    wanted = _still_ahead([(mention, reader.window(mention)) for mention in asked], setting)
+    asked = _uncorrected(_completed(by_role[Role.ASKED], context), context)
+    _lend_refused_day(by_role[Role.RULED_OUT], asked)
+    wanted = [(mention, reader.window(mention)) for mention in asked]
+    wanted = wanted or [(mention, reader.window(mention).doubted()) for mention in by_role[Role.PERHAPS]]
+    wanted = _still_ahead(wanted, setting)
     words = context.free_words()
     return Request(
         wanted=[window for _, window in _narrowed(wanted, context)],
@@ -151,13 +156,12 @@ def _only(said: Said, keys: frozenset[str] | set[str]) -> Said:
 
 def _completed(found: list[Mention], context: Context) -> list[Mention]:
     """Lets mentions lend each other what they lack: “Tuesday at 3 or 4”, “next week. Maybe Friday?”."""
-    day_keys = DAY_KEYS | {"which", "year", "bound", "through", "week_of", "week_later", "month_part"}
     lent: list[Mention] = []
     for index, mention in enumerate(found):
         others = [*reversed(found[:index]), *found[index + 1 :]]
         others.sort(key=lambda other: other.sentence != mention.sentence)
         if not mention.has_day and (lender := next((other for other in others if other.has_day), None)):
-            mention.said = _only(lender.said, day_keys | {"part"}) | mention.said
+            mention.said = _only(lender.said, _OF_THE_DAY | {"part"}) | mention.said
             if not lender.has_hour and not context.is_alternative(lender):
                 lent.append(lender)
         elif set(mention.said) & (DAY_KEYS | {"which"}) in ({"weekday"}, {"stretch"}):
@@ -169,6 +173,21 @@ def _completed(found: list[Mention], context: Context) -> list[Mention]:
         if bare and following and following.has_day and context.is_alternative(mention):
             mention.said |= _only(following.said, HOUR_KEYS | {"part", "between", "zone"})
     return [mention for mention in found if not any(mention is lender for lender in lent)]
+
+
+def _lend_refused_day(ruled_out: list[Mention], asked: list[Mention]) -> None:
+    """“I can't on Tuesday at 2. How about 3?”"""
+    refused = [mention for mention in ruled_out if mention.has_day and "clock" in mention.said]
+    for mention in asked:
+        if len(refused) == 1 and "clock" in mention.said and not mention.has_day:
+            mention.said |= _only(refused[0].said, _OF_THE_DAY)
+
+
+def _uncorrected(found: list[Mention], context: Context) -> list[Mention]:
+    corrected = [
+        first for first, second in pairwise(found) if second.has_hour and context.is_corrected(first, second)
+    ]
+    return [mention for mention in found if mention not in corrected]
 
 
 def _still_ahead(wanted: list[tuple[Mention, Window]], setting: Setting) -> list[tuple[Mention, Window]]:
@@ -224,6 +243,7 @@ def _pick(tokens: Tokens, context: Context) -> int | None:
 def _ordinal(before: Token, token: Token, after: Token, next_after: Token) -> int | None:
     if token.has("ordinal"):
         alone = after.has("stop", "comma", "pause", "suits", "agree", "filler", "or") and not after.has("of")
+        alone = alone or (not after.meanings and len(after.text) <= 4 and next_after.has("suits", "agree"))
         # "A segunda" is the second; "na segunda" and "segunda" are Monday.
         if token.has("weekday"):
             alone = alone and before.has("to")

@@ -11,10 +11,15 @@ class Role(Enum):
     NAMED = auto()  # with nothing to say what it is for
     RULED_OUT = auto()
     EXISTING = auto()  # the time of a meeting that the customer already has
+    PERHAPS = auto()  # “a meeting about the party on Friday at 7”: the meeting's time, or the party's
     UNRELATED = auto()
 
 
 _ABOUT_MEETING = ("meeting", "meeting_noun", "suits", "move", "cancel", "cannot")
+
+
+def _asks_to_meet(before: list[Token]) -> bool:
+    return any(token.has("meeting") for token in before) and not any(token.has("past") for token in before)
 
 
 class Context:
@@ -44,6 +49,16 @@ class Context:
         )
         return any(self._joined_by(first, second, "or", "and") for first, second in neighbours)
 
+    def is_corrected(self, mention: Mention, later: Mention) -> bool:
+        """“Monday at 3. Sorry, I meant Tuesday”, “I'm out at 2, so let's say 3”."""
+        between = self.tokens[mention.end : later.start]
+        corrected = any(token.has("rather") for token in between)
+        return (
+            corrected
+            and later.sentence - mention.sentence <= 1
+            and not any(t.has("or", "if") for t in between)
+        )
+
     def free_words(self) -> list[Token]:
         return [token for index, token in enumerate(self.tokens) if index not in self._inside]
 
@@ -60,6 +75,8 @@ class Context:
         if self._leads(mention, "instead_of"):
             return Role.EXISTING
         topic = self._topic(before, after) or self._topic(*self._around(mention, "stop"))
+        if topic is Role.UNRELATED and mention.has_day and "clock" in said and _asks_to_meet(before):
+            return Role.PERHAPS
         if topic is Role.UNRELATED or (topic is None and mention.start > self._signature):
             return Role.UNRELATED
         if self._is_existing(mention, before, after):
@@ -69,7 +86,7 @@ class Context:
     def _topic(self, before: list[Token], after: list[Token]) -> Role | None:
         """The nearest telling word before the mention decides, or else the nearest after it."""
         for token in (*before, *after):
-            if token.has("elsewhere"):
+            if token.has("elsewhere", "past"):
                 return Role.UNRELATED
             if token.has("meeting", "meeting_noun", "move", "cancel"):
                 return Role.ASKED
@@ -78,12 +95,10 @@ class Context:
         words = (*before, *after)
         if any(token.has("goods") for token in before) and not any(token.has("meeting") for token in words):
             return Role.UNRELATED
-        if any(token.has(*_ABOUT_MEETING) for token in words):
-            return Role.ASKED
-        return Role.UNRELATED if any(token.has("goods") for token in after) else None
+        return Role.ASKED if any(token.has(*_ABOUT_MEETING) for token in words) else None
 
     def _is_existing(self, mention: Mention, before: list[Token], after: list[Token]) -> bool:
-        if not (self.moves or self.cancels) or self._leads(mention, "towards"):
+        if not (self.moves or self.cancels) or (self.moves and self._leads(mention, "towards")):
             return False
         if any(token.has("move", "cancel") for token in before):
             # "Move the call to Thursday or Friday": what follows the "to" is all new.
@@ -160,8 +175,9 @@ class Context:
                 continue
             after = self._walk(index + 1, 1, ("stop", "comma", "pause"))
             nouns = [word for word in after[:5] if word.has("meeting_noun", "goods")]
-            about_meeting = nouns[0].has("meeting_noun") if nouns else self._has_no_other_object(after)
-            if about_meeting:
+            # "Can I cancel if something comes up?"
+            unconditional = verb == "move" or not any(word.has("if") for word in after)
+            if nouns[0].has("meeting_noun") if nouns else unconditional and self._has_no_other_object(after):
                 found.add(token.sentence)
         return found
 

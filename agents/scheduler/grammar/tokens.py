@@ -22,7 +22,7 @@ _SHAPES = re.compile(
     | (?P<utc>(?:UTC|GMT)\s?[-+−–]\s?(?:1[0-4]|0?\d)(?::?[0-5]\d)?(?!\d))
     | (?P<iso>\d{4}[-/]\d\d[-/]\d\d)(?:T(?=\d)|(?!\d))
     | (?P<date>\d\d?/\d\d?(?:/(?:\d{4}|\d\d))? | \d\d?\.\d\d?\.(?:\d{4}|\d\d) | \d\d?-\d\d?-\d{4})(?![\d/])
-    | (?P<clock>\d\d?[:h.][0-5]\d)(?::[0-5]\d)?(?!\d)
+    | (?P<clock>\d\d?[:h.][0-5]\d | [012]\d[0-5]\d(?=\s?hrs\b))(?::[0-5]\d)?(?!\d)
     | (?P<digits>\d+)
     | (?P<dotted>[ap]\.\s?m\b)
     | (?P<word>[^\W\d_]\w*(?:'(?:t|m|ll|re|d|ve|clock)\b)? | 's\b)

@@ -65,6 +65,9 @@ class Window:
         clock = moment.astimezone(self.tzinfo).time()
         return clock == self.at if self.at is not None else self.since <= clock < self.until
 
+    def doubted(self) -> "Window":
+        return replace(self, days=replace(self.days, unsure=True))
+
     def in_any_week(self) -> "Window":
         """“Thursday”, taken as any Thursday. A dated window stays as it is."""
         if not self.days.floating or self.days.first is None:

@@ -32,6 +32,7 @@ ABBREVIATIONS = {
     "Pacific/Auckland": ["nzst", "nzdt"],
     "+00:00": ["utc", "gmt"],
 }
+ALSO_WORDS = ("art", "cot", "wet", "west")
 # The zones of the oceans are named Christmas, Easter, Reunion and Wake.
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/")
 
