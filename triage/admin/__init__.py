@@ -1,0 +1,3 @@
+from triage.admin import tokens
+
+__all__ = ["tokens"]
