@@ -97,6 +97,7 @@ class Item(TypedDict):
     phrase: str  # the customer's words for it
     product_id: int
     as_of: str  # when the catalogue last confirmed these figures
+    unsure: NotRequired[bool]  # the words fit only loosely
 
 
 class Choice(TypedDict):
@@ -105,6 +106,7 @@ class Choice(TypedDict):
     phrase: str
     quantity: int | None
     options: list[Item]
+    nearest: NotRequired[bool]  # none is what was asked for
 
 
 class Passage(TypedDict):
