@@ -26,6 +26,7 @@ MAILROOM_HOST = env.str("MAILROOM_HOST", default="127.0.0.1")
 MAILROOM_PORT = env.int("MAILROOM_PORT", default=8000)
 MAILROOM_URL = env.str("MAILROOM_URL", default="").rstrip("/") or f"http://127.0.0.1:{MAILROOM_PORT}"
 MAILROOM_WORKERS = env.int("MAILROOM_WORKERS", default=2)
+MAILROOM_CATALOGUE_STALE_DAYS = env.int("MAILROOM_CATALOGUE_STALE_DAYS", default=30)
 MAILROOM_UNDO_SECONDS = env.float("MAILROOM_UNDO_SECONDS", default=10)
 
 MAILROOM_BACKUPS_KEPT = env.int("MAILROOM_BACKUPS_KEPT", default=7)
@@ -175,6 +176,7 @@ Q_CLUSTER = {
 
 # Tasks that the workers run again and again: dotted path -> minutes between runs.
 MAILROOM_PERIODIC_TASKS: dict[str, int] = {
+    "knowledge.catalogue.sources.import_due": 1,
     "triage.questions.forget_old": 24 * 60,
     "triage.operating.backups.nightly": 30,
     "triage.operating.retention.prune": 60,
