@@ -1,3 +1,3 @@
-from knowledge.admin import answers, documents, learning, shop
+from knowledge.admin import answers, catalogue, documents, learning, shop
 
-__all__ = ["answers", "documents", "learning", "shop"]
+__all__ = ["answers", "catalogue", "documents", "learning", "shop"]
