@@ -7,13 +7,13 @@ from django.utils.translation import gettext_noop
 from rapidfuzz import fuzz
 
 from agents.notices import notice
+from agents.questions import questions_of
 from agents.state import Answer, Mail, Notice, Passage, Reading, ResearchFinding, Revision
 from agents.trace import Trace
 from config.errors import MailroomError
 from knowledge import models
 from knowledge.documents import excerpts
 from knowledge.documents.current import current_passages
-from knowledge.documents.questions import Question
 from knowledge.documents.translations import translated
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> ResearchFinding:
     from knowledge.documents import unanswered
     from knowledge.documents.search import search_all
 
-    language, questions = reading["language"], _questions(mail, reading)
+    language, questions = reading["language"], questions_of(mail, reading)
     with trace.step("search") as step:
         results = search_all(questions[:QUESTION_LIMIT], RELATED + 1, without_message=mail["id"])
         used = [hits[0] for hits in results if hits and hits[0].answers]
@@ -45,23 +45,6 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> ResearchFinding:
     notices = _remarks(results, unread=len(questions) - len(results))
     confident = len(used) == len(answers) and not notices and all(hit.score >= SURE_FROM for hit in used)
     return ResearchFinding(answers=answers, confident=confident, notices=notices)
-
-
-def _questions(mail: Mail, reading: Reading) -> list[Question]:
-    """Each with the subject and the statement before it, which often say what "it" is."""
-    asked = list(dict.fromkeys(filter(str.strip, reading["questions"]))) or [
-        mail["text"][:500] or mail["subject"]
-    ]
-    sentences = [sentence["text"] for sentence in reading["sentences"]]
-    questions = []
-    for text in asked:
-        before = sentences[: sentences.index(text)] if text in sentences else []
-        statements = [
-            sentence for sentence in before[-2:] if sentence not in asked and len(sentence.split()) > 3
-        ]
-        context = [*reversed(statements), mail["subject"]]
-        questions.append(Question(text, reading["language"], tuple(filter(str.strip, context))))
-    return questions
 
 
 def _remarks(results: list[list["Hit"]], unread: int) -> list[Notice]:

@@ -9,7 +9,7 @@ from knowledge.text import fold
 if TYPE_CHECKING:
     from knowledge.documents.splitting import Sentence
 
-CLOSE = 0.12  # a sentence that scores within this of the best is as likely to be the answer
+CLOSE = 0.1  # a sentence that scores within this of the best is as likely to be the answer
 
 
 def choose(
@@ -18,7 +18,7 @@ def choose(
     """`met` holds, for each sentence, the question's words that it speaks of."""
     order = sorted(range(len(sentences)), key=lambda at: -scores[at])
     best = order[0]
-    chosen = {at for at in order[:3] if scores[best] - scores[at] <= CLOSE}
+    chosen = {at for at in order[:3] if scores[best] - scores[at] <= CLOSE and met[at] >= met[best]}
     for at in order:
         # A question in two parts, like price and time, may be answered in two places.
         if len(chosen) < 4 and met[at].difference(*(met[other] for other in chosen)):

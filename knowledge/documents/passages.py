@@ -57,10 +57,12 @@ def _of_saved_answer(saved: SavedAnswer) -> Passage:
 
 
 def encoded_texts(passage: Passage) -> list[str]:
-    """What gets a vector: the heading, then each sentence under it. The encoder blurs anything longer."""
+    """What gets a vector: each sentence under its heading, since the encoder blurs anything longer."""
     heading = passage.heading.rstrip(":.")
-    joint = " " if heading.endswith("?") else ": "
-    return [heading, *(f"{heading}{joint}{sentence['text']}" for sentence in passage.sentences)]
+    if heading.endswith("?") or passage.saved_answer_id:
+        # The question itself comes last: it is the closest thing to another customer's.
+        return [*(f"{heading} {sentence['text']}" for sentence in passage.sentences), heading]
+    return [f"{heading}: {sentence['text']}" for sentence in passage.sentences]
 
 
 def vector_id(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from knowledge import languages
 from knowledge.documents import places
-from knowledge.documents.terms import Word, is_topic, stem, words_in
+from knowledge.documents.terms import Word, is_extra, is_topic, stem, words_in
 
 NEEDS_LIMIT = 24
 # Between these similarities, two words go from unrelated to as good as the same.
@@ -24,11 +24,22 @@ class Need:
 
     word: str
     terms: dict[str, float]  # each with how well it stands for the word, up to 1
-    topic: bool
-    known: bool  # to the glossary
+    meanings: tuple[str, ...]  # in the glossary
     asked: bool  # false when it comes from the context
     weight: float = 1.0  # grows with how rare it is in the documents
     passages: dict[int, float] = field(default_factory=dict)  # those that meet it, and how well
+
+    @property
+    def topic(self) -> bool:
+        return bool(self.meanings) and all(map(is_topic, self.meanings))
+
+    @property
+    def extra(self) -> bool:
+        return bool(self.meanings) and all(map(is_extra, self.meanings))
+
+    @property
+    def best(self) -> float:
+        return max(self.passages.values(), default=0.0)
 
     def met_by(self, terms: frozenset[str]) -> float:
         return max((strength for term, strength in self.terms.items() if term in terms), default=0.0)
@@ -59,8 +70,7 @@ def _need(word: Word, *, asked: bool) -> Need:
     if word.stems and " " not in word.text:
         # Names and borrowed words are spelt alike in every language, but stemmed differently.
         terms |= dict.fromkeys(word.stems if word.meanings else _stems(word.text), 1.0)
-    topic = bool(word.meanings) and all(map(is_topic, word.meanings))
-    return Need(word.text, terms, topic=topic, known=bool(word.meanings), asked=asked)
+    return Need(word.text, terms, word.meanings, asked)
 
 
 def _stems(word: str) -> set[str]:
@@ -77,6 +87,11 @@ NEAR_MEANINGS: dict[str, dict[str, float]] = {
         "#price": 0.5,
         "#free": 0.5,
     },
+    "#trade_in": {"#second_hand": 0.7},
+    "#second_hand": {"#trade_in": 0.7},
+    "#rental": {"#loan": 0.6},
+    "#loan": {"#rental": 0.6},
+    "#abroad": {"#country": 0.6},
     "#price": {"#free": 0.9, "#percent": 0.6},
     "#free": {"#price": 0.5},
     "#return": {"#withdrawal": 0.8, "#exchange": 0.6, "#refund": 0.5},

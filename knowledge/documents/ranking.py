@@ -1,22 +1,39 @@
-"""Orders a shortlist, and judges whether each passage answers the question or only lies near it."""
+"""Orders a shortlist, and judges whether each passage answers the question or only lies near it.
+
+Similarity alone barely tells the two apart, so several signs are weighed. The weights are fitted by
+`python -m benchmarks.fit_search`, on shops in four trades.
+"""
 
 import math
 from dataclasses import dataclass
 
 from knowledge.documents.questions import Need
 from knowledge.documents.retrieval import Shortlist
-from knowledge.documents.terms import terms_in
+from knowledge.documents.terms import is_topic, terms_in, words_in
 from knowledge.models import Passage
 
 ORDER = {
-    "sentence": 4.0,
-    "heading": 1.0,
-    "sentence_terms": 2.0,
-    "passage_terms": 3.0,
-    "heading_terms": 1.0,
-    "context_terms": 1.0,
+    "closest_sentence": 6.2,
+    "mean_sentence": 4.5,
+    "in_one_sentence": 0.5,
+    "in_headings": 1.7,
+    "context_met": 7.6,
+    "met": 3.1,
+    "missed": -1.2,
+    "topics_met": 2.6,
+    "heading_unasked": -1.2,
 }
-ANSWERS = {"bias": -3.0, "sentence": 5.0, "passage_terms": 3.0, "topic_absent": -3.0}
+ANSWERS = {
+    "bias": -2.0,
+    "closest_sentence": 3.8,
+    "context_met": 4.3,
+    "met": 1.8,
+    "missed": -0.5,
+    "topics_met": 1.0,
+    "topic_nowhere": -0.9,
+    "words_nowhere": -0.9,
+    "extra_missed": -2.1,
+}
 
 
 @dataclass(frozen=True)
@@ -24,59 +41,78 @@ class Ranked:
     passage: Passage
     signs: dict[str, float]
     sentence_scores: list[float]
-    score: float
-    confidence: float  # that it answers, from 0 to 1
+    possible: bool  # false when the question is about a service that no document mentions
+
+    @property
+    def score(self) -> float:
+        return _weighed(ORDER, self.signs)
+
+    @property
+    def confidence(self) -> float:
+        """That the passage answers, from 0 to 1."""
+        return 1 / (1 + math.exp(-_weighed(ANSWERS, self.signs))) if self.possible else 0.0
 
 
 def rank(found: Shortlist) -> list[Ranked]:
-    ranked = [_judge(passage, found) for passage in found.passages]
-    return sorted(ranked, key=lambda entry: -entry.score)
+    return sorted((_judge(passage, found) for passage in found.passages), key=lambda entry: -entry.score)
 
 
 def _judge(passage: Passage, found: Shortlist) -> Ranked:
     asked = [need for need in found.needs if need.asked]
     context = [need for need in found.needs if not need.asked]
-    floor = min(found.similarities.values(), default=0.0)
-    heading, *similarities = (found.similarities.get(key, floor) for key in passage.vector_ids)
-    heading_terms = terms_in(passage.heading, passage.language)
-    above = heading_terms | terms_in(passage.title, passage.language)
-    sentence_terms = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
-    whole = above.union(*sentence_terms)
-    covered = [_coverage(asked, terms | above) for terms in sentence_terms]
     topics = [need for need in asked if need.topic]
-    others = [need for need in asked if not need.known]
+    extras = [need for need in asked if need.extra]
+
+    # A sentence that was not among the nearest is at best as close as the last that was.
+    floor = min(found.similarities.values(), default=0.0)
+    similarities = [found.similarities.get(key, floor) for key in passage.vector_ids]
+    headings = terms_in(f"{passage.title}. {passage.heading}", passage.language)
+    sentences = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
+    whole = headings.union(*sentences)
+    shares = [_share(asked, terms | headings) for terms in sentences]
+
     signs = {
         "bias": 1.0,
-        "sentence": max(similarities),
-        "sentences": sum(similarities) / len(similarities),
-        "heading": heading,
-        "sentence_terms": max(covered),
-        "passage_terms": _coverage(asked, whole),
-        "heading_terms": _coverage(asked, heading_terms),
-        "title_terms": _coverage(asked, above),
-        "context_terms": _met(context, whole) / (1 + sum(need.weight for need in context)),
-        "evidence": math.log1p(_met(asked, whole)),
-        "topic_met": _coverage(topics, whole),
-        "topic_missed": max((need.weight * (1 - need.met_by(whole)) for need in topics), default=0.0),
-        "topic_absent": float(any(not need.passages for need in topics)),
-        "words_absent": math.log1p(sum(1 - max(need.passages.values(), default=0) for need in others)),
-        "words_missed": math.log1p(sum(1 - need.met_by(whole) for need in others)),
-        "same_language": float(passage.language == found.question.language),
+        "closest_sentence": max(similarities),
+        "mean_sentence": sum(similarities) / len(similarities),
+        "in_one_sentence": max(shares),
+        "in_headings": _share(asked, headings),
+        "context_met": _met(context, whole) / (1 + _weight(found.needs)),
+        "met": math.log1p(_met(asked, whole)),
+        "missed": math.log1p(_weight(asked) - _met(asked, whole)),
+        "topics_met": _share(topics, whole),
+        "topic_nowhere": float(any(not need.passages for need in topics)),
+        "words_nowhere": math.log1p(sum(1 - need.best for need in asked if not need.meanings)),
+        "extra_missed": max((1 - need.met_by(whole) for need in extras), default=0.0),
+        "heading_unasked": float(_narrows(passage, found.needs)),
     }
     scores = [
-        similarity + share + 0.3 * _coverage(asked, terms) + 0.2 * _coverage(context, terms)
-        for similarity, share, terms in zip(similarities, covered, sentence_terms, strict=True)
+        similarity + share + 0.3 * _share(asked, terms) + 0.2 * _share(context, terms)
+        for similarity, share, terms in zip(similarities, shares, sentences, strict=False)
     ]
-    return Ranked(passage, signs, scores, _sum(ORDER, signs), 1 / (1 + math.exp(-_sum(ANSWERS, signs))))
+    return Ranked(passage, signs, scores, possible=not extras or any(need.passages for need in extras))
+
+
+def _narrows(passage: Passage, needs: list[Need]) -> bool:
+    """Whether the heading keeps the passage to a case, like customers abroad, that the mail never raises."""
+    wanted = {term for need in needs for term in need.terms}
+    return any(
+        any(map(is_topic, word.meanings)) and wanted.isdisjoint(word.meanings + word.stems)
+        for word in words_in(passage.heading, passage.language)
+    )
+
+
+def _weight(needs: list[Need]) -> float:
+    return sum(need.weight for need in needs)
 
 
 def _met(needs: list[Need], terms: frozenset[str]) -> float:
     return sum(need.weight * need.met_by(terms) for need in needs)
 
 
-def _coverage(needs: list[Need], terms: frozenset[str]) -> float:
-    return _met(needs, terms) / (sum(need.weight for need in needs) or 1)
+def _share(needs: list[Need], terms: frozenset[str]) -> float:
+    return _met(needs, terms) / (_weight(needs) or 1)
 
 
-def _sum(weights: dict[str, float], signs: dict[str, float]) -> float:
+def _weighed(weights: dict[str, float], signs: dict[str, float]) -> float:
     return sum(weight * signs[name] for name, weight in weights.items())

@@ -18,7 +18,7 @@ from knowledge.documents.passages import encoded_texts, has_vector
 from knowledge.documents.questions import Need, Question, needs_of
 from knowledge.models import Passage, SearchIndex
 
-NEAREST_SENTENCES = 60
+NEAREST_SENTENCES = 100
 NEAREST_WORDS = 5
 BY_VECTOR = 12  # passages
 BY_TERM = 8
@@ -74,7 +74,7 @@ def shortlists(
 
 
 def _wants_alike(need: Need) -> bool:
-    return not need.known and has_vector(need.word)
+    return not need.meanings and has_vector(need.word)
 
 
 def _with_context(question: Question, encoded: dict[str, encoder.Vectors]) -> encoder.Vectors:

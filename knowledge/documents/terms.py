@@ -34,7 +34,8 @@ def stem(word: str, language: str) -> str:
     for plural, singular in languages.words("documents", language)["plurals"].items():
         if folded.endswith(plural):
             folded = folded.removesuffix(plural) + singular
-    return str(stemmer.stemWord(folded))
+    # Marked with its language, or Portuguese "parcelar" would find English "parcel".
+    return f"{language}:{stemmer.stemWord(folded)}"
 
 
 def words_in(text: str, language: str) -> list[Word]:
@@ -61,12 +62,19 @@ def terms_in(text: str, language: str) -> frozenset[str]:
     terms = {"#hours"} if _CLOCK.search(text) else set()
     for word in words_in(text, language):
         terms.update(word.stems, word.meanings)
+        if any(meaning.startswith(places.MARK) for meaning in word.meanings):
+            terms.add("#country")
     return frozenset(terms)
 
 
 def is_topic(meaning: str) -> bool:
     """Topics are what policies are about. The glossary's other meanings only qualify them."""
-    return meaning in _topics()
+    return meaning in _section("topics") or is_extra(meaning)
+
+
+def is_extra(meaning: str) -> bool:
+    """A service that only some shops have, like gift wrapping or rental."""
+    return meaning in _section("extras")
 
 
 def _glossary_entry(
@@ -110,5 +118,5 @@ def _common_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _topics() -> frozenset[str]:
-    return frozenset(f"#{meaning}" for meaning in languages.in_every_language("glossary", "topics"))
+def _section(name: str) -> frozenset[str]:
+    return frozenset(f"#{meaning}" for meaning in languages.in_every_language("glossary", name))
