@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from django.db import close_old_connections, connections
+from django.db import close_old_connections
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,8 +29,3 @@ def in_own_thread(name: str, work: Callable[P, T], *args: P.args, **kwargs: P.kw
 
     thread = _threads.setdefault(name, ThreadPoolExecutor(1, thread_name_prefix=name))
     return thread.submit(with_a_live_connection).result()
-
-
-def close_connections() -> None:
-    for thread in _threads.values():
-        thread.submit(connections.close_all).result()

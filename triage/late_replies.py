@@ -16,6 +16,7 @@ def still_true(outgoing_id: int) -> bool:
     late = Outgoing.objects.filter(
         pk=outgoing_id, state=Outgoing.State.QUEUED, checked_at__lt=timezone.now() - FRESH_FOR
     )
+    late = late.filter(sent_at=None)  # once some recipients have it, the rest get the same
     outgoing = late.select_related("approval__run").first()
     if outgoing is None or outgoing.approval is None:
         return True

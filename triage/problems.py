@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from agents import chat
 from config.models import Heartbeat
+from knowledge.catalogue import sources
 from scheduling.models import ExternalCalendar
 from triage import mailboxes
 from triage.models import Mailbox, Outgoing
@@ -30,7 +31,7 @@ def current() -> list[str]:
         found.append(_("The workers are not running, so nothing is drafted or sent. Start “mailroom up”."))
     elif silent:
         found.append(_("New mail is not being fetched. Restart “mailroom up”."))
-    found += mailboxes.problems()
+    found += mailboxes.problems() + sources.problems()
     text = _("The calendar “%(name)s” cannot be reached, so no meeting can be offered. %(cause)s")
     calendars = ExternalCalendar.objects.filter(active=True).exclude(error="").values_list("name", "error")
     found += [text % {"name": name, "cause": error} for name, error in calendars]

@@ -31,7 +31,7 @@ def steps() -> list[Step]:
             _("Import your catalogue"),
             _("Upload the spreadsheet that you already have. Quotes take prices and stock from it."),
             Product.objects.exists(),
-            reverse("admin:knowledge_product_changelist"),
+            reverse("admin:knowledge_product_import"),
         ),
         Step(
             _("Add your documents"),
