@@ -1,3 +1,3 @@
-from triage.admin import tokens
+from triage.admin import auto_replies, tokens
 
-__all__ = ["tokens"]
+__all__ = ["auto_replies", "tokens"]
