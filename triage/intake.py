@@ -2,14 +2,16 @@
 
 import hashlib
 import logging
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from datetime import UTC
 
-from django.db import IntegrityError, InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
 
 from knowledge.text import storable
-from triage import approvals, mailboxes, outbox, queues, status, threads
+from triage import approvals, arrival_locks, mailboxes, outbox, queues, status, threads
 from triage.mail import limits, senders
 from triage.mail.headers import Address
 from triage.mail.limits import UnreadableMailError
@@ -41,57 +43,54 @@ def receive(
 
     Call it outside a transaction, so that the bytes are committed before anything reads them.
     """
-    error = ""
+    message = Message(source=storable(source), mailbox=mailbox, ours=ours, history=history)
     if len(raw) > limits.MAX_BYTES:
-        raw, error = raw[:_KEPT_OF_OVERSIZED], limits.TOO_LARGE
-    stored, created = _store(
-        raw, Message(source=storable(source), mailbox=mailbox, ours=ours, history=history, error=error)
-    )
-    message = _read(stored, raw, enqueue=enqueue) if stored.status == Status.STORED else stored
-    return message, created and message.pk == stored.pk
+        raw, message.error = raw[:_KEPT_OF_OVERSIZED], limits.TOO_LARGE
+    return _take_in(raw, message, enqueue=enqueue)
 
 
 def refuse(headers: bytes, reason: str, *, source: str = "", mailbox: Mailbox | None = None) -> Message:
     """List a mail that was not fetched, so that a person knows to look for it."""
-    stored, _created = _store(headers, Message(source=storable(source), mailbox=mailbox, error=reason))
-    return _read(stored, headers, enqueue=False) if stored.status == Status.STORED else stored
+    return _take_in(headers, Message(source=storable(source), mailbox=mailbox, error=reason), enqueue=False)[
+        0
+    ]
 
 
 def read_stored(message_pk: int) -> None:
     """Finish a mail whose reading was cut short. Safe to call twice."""
-    if stored := RawMail.objects.filter(pk=message_pk, message__status=Status.STORED).first():
-        _read(stored.message, bytes(stored.content), enqueue=True)
+    if stored := RawMail.objects.filter(pk=message_pk).first():
+        with arrival_locks.held(stored.digest):
+            if message := Message.objects.filter(pk=message_pk, status=Status.STORED).first():
+                _read(message, bytes(stored.content), enqueue=True)
 
 
-def _store(raw: bytes, message: Message) -> tuple[Message, bool]:
-    # The digest stands in for the fingerprint until the mail has been read.
-    message.fingerprint = digest = hashlib.sha256(raw).hexdigest()
-    while not (known := Message.objects.filter(raw__digest=digest).first()):
-        try:
-            with transaction.atomic():
-                message.save()
-                RawMail(message=message, digest=digest, content=raw).save(force_insert=True)
-        except IntegrityError as error:
-            if "fingerprint" not in str(error):
-                raise
-        else:
-            return message, True
-    return known, False
+def _take_in(raw: bytes, arriving: Message, *, enqueue: bool) -> tuple[Message, bool]:
+    digest = hashlib.sha256(raw).hexdigest()
+    with arrival_locks.held(digest):
+        stored = Message.objects.filter(raw__digest=digest).first() or _store(arriving, raw, digest)
+        if stored.status != Status.STORED:
+            return stored, False
+        message = _read(stored, raw, enqueue=enqueue)
+    return message, message.pk == stored.pk
+
+
+@transaction.atomic
+def _store(message: Message, raw: bytes, digest: str) -> Message:
+    message.fingerprint = digest  # until it has been read
+    message.save()
+    RawMail.objects.create(message=message, digest=digest, content=raw)
+    return message
 
 
 def _read(stored: Message, raw: bytes, *, enqueue: bool) -> Message:
     """Give the finished message, which is an earlier one if this is a copy of it."""
     # Counted first, because a mail that kills the process cannot be counted afterwards.
-    Message.objects.filter(pk=stored.pk, status=Status.STORED).update(attempts=F("attempts") + 1)
+    Message.objects.filter(pk=stored.pk).update(attempts=F("attempts") + 1)
     own = mailboxes.own_addresses()
-    if stored.attempts >= MAX_ATTEMPTS:
-        # Not even its headers are read again, unless they are known not to be the cause.
-        mail = parse_headers(raw, own) if stored.attempts == MAX_ATTEMPTS else ParsedMail()
-        return _file(stored, mail, own, error=GAVE_UP)
-    error = stored.error
+    error = GAVE_UP if stored.attempts >= MAX_ATTEMPTS else stored.error
     try:
         if not error:
-            return _file(stored, parse(raw, own), own, enqueue=enqueue)
+            return _file(copy(stored), parse(raw, own), own, enqueue=enqueue)
     except UnreadableMailError as refusal:
         error = str(refusal)
     except (OperationalError, InterfaceError):
@@ -100,40 +99,38 @@ def _read(stored: Message, raw: bytes, *, enqueue: bool) -> Message:
         # Only the type is logged, since an exception's text may quote the mail.
         logger.error("Reading message %s raised %s", stored.pk, type(crash).__name__)
         error = f"Mailroom could not read this mail ({type(crash).__name__})."
-    return _file(stored, parse_headers(raw, own), own, error=error)
+    return _set_aside(stored, raw, own, error)
+
+
+def _set_aside(stored: Message, raw: bytes, own: set[str], error: str) -> Message:
+    mail = ParsedMail()
+    if stored.attempts <= MAX_ATTEMPTS:  # past that, even its headers kill the process
+        with suppress(Exception):
+            mail = parse_headers(raw, own)
+    stored.error = error
+    return _file(stored, replace(mail, fingerprint=stored.fingerprint, bounce=None), own, enqueue=False)
 
 
 @transaction.atomic
-def _file(
-    stored: Message, mail: ParsedMail, own: set[str], *, error: str = "", enqueue: bool = False
-) -> Message:
-    if error:
-        mail = replace(mail, fingerprint=stored.fingerprint, bounce=None)
-    threads.lock(mail.from_address if mail.correspondent.address in own else mail.correspondent.address)
-    message = Message.objects.select_for_update().filter(pk=stored.pk).first()
-    if message and message.status != Status.STORED:
-        return message  # another process was quicker
-
+def _file(message: Message, mail: ParsedMail, own: set[str], *, enqueue: bool) -> Message:
+    arrival_locks.until_commit(mail.message_id or mail.fingerprint)
     outsiders = [Address("", address) for address in (*mail.to, *mail.cc) if address not in own]
-    ours = _is_ours(mail, own, outsiders, in_sent_folder=stored.ours)
+    ours = _is_ours(mail, own, outsiders, in_sent_folder=message.ours)
     outgoing = Outgoing.objects.filter(message_id=mail.message_id).first() if ours else None
-    earlier = Message.objects.filter(fingerprint=mail.fingerprint).exclude(pk=stored.pk).first()
+    earlier = Message.objects.filter(fingerprint=mail.fingerprint).exclude(pk=message.pk).first()
     if twin := earlier or (outgoing and outgoing.sent_message):
-        Message.objects.filter(pk=stored.pk).delete()
+        Message.objects.filter(pk=message.pk).delete()
         return twin
-    if message is None:
-        return stored  # erased meanwhile
 
-    _fill(message, mail, error)
-    # Our own out-of-office answers nobody, but an automatic reply from the outbox does.
-    message.ours = ours and bool(outgoing or not mail.machine)
-    message.machine = "" if message.ours else message.machine
-    message.status = _first_status(message, mail, from_us=ours or mail.reply_to in own)
-    related = outgoing or _bounced(message, mail)
-    correspondents = outsiders if ours else [mail.correspondent]
-    conversation_id = (
-        related.conversation_id if related else threads.conversation_for(message, correspondents).pk
-    )
+    _fill(message, mail)
+    message.ours = ours
+    if outgoing:
+        message.machine = ""  # an automatic reply from the outbox is an answer, unlike an out-of-office
+    message.status = _first_status(message, mail, from_us=mail.reply_to in own)
+    if related := outgoing or _bounced(message, mail):
+        conversation_id = related.conversation_id
+    else:
+        conversation_id = threads.conversation_for(message, outsiders if ours else [mail.correspondent]).pk
     with status.changing(conversation_id) as conversation:
         message.conversation = conversation
         message.save()
@@ -154,14 +151,13 @@ def _is_ours(mail: ParsedMail, own: set[str], outsiders: list[Address], *, in_se
     return bool(outsiders) and mail.correspondent.address in own and mail.machine != "bounce"
 
 
-def _fill(message: Message, mail: ParsedMail, error: str) -> None:
+def _fill(message: Message, mail: ParsedMail) -> None:
     for name in _COPIED_FIELDS:
         setattr(message, name, getattr(mail, name))
     message.fingerprint = mail.fingerprint
     message.date = (mail.date or message.received_at).astimezone(UTC)
     message.utc_offset = mail.date.utcoffset() if mail.date else None
     message.machine = mail.machine or ""
-    message.error = error
     message.attempts = 0  # the agents count their own
 
 
@@ -201,10 +197,15 @@ def _save_files(message: Message, mail: ParsedMail) -> None:
 
 
 def _note_arrival(conversation: Conversation, message: Message) -> None:
+    if message.machine or message.status == Status.FILED:
+        return
     if message.ours:
         # An answer written before the customer's latest mail does not answer that one.
         waiting = conversation.approvals.filter(state__in=Approval.LIVE)
-        if not waiting.filter(run__message__date__gt=message.date).exists():
+        newer = waiting.filter(
+            run__message__date__gt=message.date, run__message__received_at__gt=message.date
+        )
+        if not newer.exists():
             approvals.supersede(conversation)
-    elif not message.machine and message.status != Status.FILED:
+    else:
         conversation.closed_at = conversation.snoozed_until = None

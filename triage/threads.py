@@ -6,9 +6,9 @@ Anyone can write any References header, so only the correspondent's own conversa
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db import connection
 from django.db.models import Q, QuerySet
 
+from triage import arrival_locks
 from triage.mail import subjects
 from triage.mail.headers import Address
 from triage.models import Conversation, Message, Outgoing
@@ -16,18 +16,18 @@ from triage.models import Conversation, Message, Outgoing
 # How long a subject alone keeps a conversation going, with and without a "Re:".
 REPLY_WINDOW = timedelta(days=180)
 REPEAT_WINDOW = timedelta(days=14)
-_LOCK_SPACE = 7301
-
-
-def lock(correspondent: str) -> None:
-    """Until the transaction ends, so that two mails arriving together make one conversation."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s, hashtext(%s))", [_LOCK_SPACE, correspondent])
+_MAX_LOCKS = 10
 
 
 def conversation_for(message: Message, correspondents: Sequence[Address]) -> Conversation:
-    """An existing conversation with one of these people, or a new one with the first."""
+    """An existing conversation with one of these people, or a new one with the first.
+
+    Call it in a transaction: until that ends, their other mail waits, so that two mails arriving
+    together make one conversation.
+    """
     addresses = [person.address for person in correspondents if person.address]
+    for address in sorted(addresses)[:_MAX_LOCKS]:
+        arrival_locks.until_commit(address)
     theirs = Q(correspondent__in=addresses)
     if message.ours:  # a colleague's answer goes to the Reply-To, which need not be the correspondent
         parents = Message.objects.filter(message_id__in=_ancestors(message), reply_to__in=addresses)

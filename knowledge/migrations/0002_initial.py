@@ -55,6 +55,19 @@ class Migration(migrations.Migration):
                         default=False, verbose_name="retire products that it no longer lists"
                     ),
                 ),
+                (
+                    "decimal_mark",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "As the file shows"),
+                            (",", "Comma: 1.299,90"),
+                            (".", "Point: 1,299.90"),
+                        ],
+                        max_length=1,
+                        verbose_name="decimal mark",
+                    ),
+                ),
                 ("enabled", models.BooleanField(default=True, verbose_name="enabled")),
                 ("tried_at", models.DateTimeField(editable=False, null=True, verbose_name="last tried")),
                 (
@@ -79,6 +92,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255)),
                 ("content", models.BinaryField()),
+                ("decimal_mark", models.CharField(blank=True, max_length=1)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),

@@ -33,6 +33,10 @@ class ProductOut(Schema):
     aliases: list[str]
     confirmed_at: datetime
 
+    @staticmethod
+    def resolve_price(product: Product) -> Decimal:
+        return round(product.price, 2)  # one that was just saved still has the caller's spelling
+
 
 class ProductChange(Schema):
     """A field that is left out keeps its value."""

@@ -47,6 +47,7 @@ class _Collector:
     def __init__(self, splitter: Splitter, charset: str) -> None:
         self._splitter = splitter
         self._charset = charset
+        self._has_text = False
         self._html_left = limits.MAX_HTML
         self._text_left = 2 * limits.MAX_TEXT
 
@@ -57,7 +58,8 @@ class _Collector:
             return _best_of(bodies) if part.content_type == "multipart/alternative" else _all_of(bodies)
         if part.content_type in _PLUMBING and not part.filename.lower().endswith(".pdf"):
             return Body()
-        if part.content_type in _TEXTS and not _is_file(part, depth):
+        if part.content_type in _TEXTS and not _is_file(part, depth, follows_text=self._has_text):
+            self._has_text = True
             return self._text(part)
         return self._unwrapped(part, depth) or _file(part)
 
@@ -80,7 +82,7 @@ class _Collector:
 
     def _html(self, source: str) -> Body:
         source = source[: self._html_left]
-        self._html_left -= len(source)
+        self._html_left = max(self._html_left - len(source), 0)
         return Body(text=html_text.to_text(source), html=source)
 
     def _unwrapped(self, part: Part, depth: int) -> Body | None:
@@ -101,7 +103,7 @@ class _Collector:
         return body
 
 
-def _is_file(part: Part, depth: int) -> bool:
+def _is_file(part: Part, depth: int, *, follows_text: bool) -> bool:
     disposition = part.headers.keyword("content-disposition")
     if part.content.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x04")):
         return True
@@ -110,7 +112,7 @@ def _is_file(part: Part, depth: int) -> bool:
         return False
     if disposition == "attachment":
         return bool(part.filename) or depth > 0
-    return bool(part.filename) and depth > 0
+    return bool(part.filename) and follows_text
 
 
 def _file(part: Part) -> Body:

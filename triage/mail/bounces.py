@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from triage.mail import senders
-from triage.mail.headers import Address, Headers
+from triage.mail.headers import Address, Headers, addresses_in
 from triage.mail.mime import Part
 from triage.mail.senders import Sender
 from triage.mail.vocabulary import folded, pattern
@@ -16,12 +16,16 @@ from triage.mail.vocabulary import folded, pattern
 _STATUS_TYPES = ("message/delivery-status", "message/global-delivery-status")
 _DAEMON = re.compile(r"mail(?:er)?[-_. ]?daemon|^mdaemon\b|^daemon$|^mail-?delivery|^mmdf$")
 _SERVER = re.compile(
-    r"^(?:post[-_.]?(?:master|office)|microsoftexchange[0-9a-f]{32}|bounces?(?:$|[-+_.]))"
-    r"|mail (?:delivery|administrator|system|server|router)|system administrator|internet mail delivery"
+    r"^(?:post[-_.]?(?:master|office)|microsoftexchange[0-9a-f]{32}|bounces?$|ndr$)"
+    r"|mail (?:delivery|administrator|system|server|router)|system ?administrator|mail deliver"
 )
 _FAILURE_FIELDS = ("x-failed-recipients", "x-ms-exchange-message-is-ndr", "x-mdaemon-dsn", "x-nonspam-bounce")
+# A bare 550 may be a price, so it counts only ahead of a server's words.
 _SMTP_ERROR = re.compile(
-    r"(?<![\w.$,-])(?:[45]\d\d[ -]#?[45]\.\d{1,3}\.\d{1,3}|#[45]\.\d\.\d{1,3}|(?:42|45|55)\d[ -][a-z<])", re.I
+    r"(?<![\w.$,-])(?:[45]\d\d[ -]#?[45]\.\d{1,3}\.\d{1,3}|#[45]\.\d\.\d{1,3}"
+    r"|(?:42|45|55)\d[ :-]{1,3}(?:<|\S{1,64}@|user|unknown|no such|mailbox|requested|recipient"
+    r"|relay|sorry|invalid|message|host|delivery error|access denied|transaction failed|rejected|quota))",
+    re.I,
 )
 _REPORT_IN_TEXT = re.compile(
     r"^(?:final|original)-recipient: ?rfc822|\"notificationtype\": ?\"bounce\"", re.M
@@ -94,9 +98,13 @@ def is_bounce(root: Part, title: str, text: str, sender: Sender, *, by_hand: boo
     if automatic or senders.is_unattended(author) or not author.address:
         # A carrier's "delivery failed" is about a parcel.
         return (has_error and (subject_says or text_says)) or (subject_says and text_says)
-    # From an ordinary address, only a server's very words at the very start will do.
-    opens_so = pattern(r"\W{0,80}<<bounce_opening>>").match(" ".join(start[:400].split()))
-    return bool(subject_says and opens_so and (has_error or "@" in start) and "?" not in start[:300])
+    # From an ordinary address, it takes a server's words with none of a person's ahead of them.
+    opening = " ".join(start[:300].split())
+    if not subject_says or "?" in opening:
+        return False
+    if pattern(r"\W{0,80}<<bounce_opening>>").match(opening):
+        return True
+    return text_says and "@" in start and not pattern(r"\b<<personal>>\b").search(opening)
 
 
 def read(root: Part, subject: str, text: str) -> Bounce:
@@ -111,6 +119,8 @@ def read(root: Part, subject: str, text: str) -> Bounce:
     else:
         delayed = bool(pattern(r"<<delay>>").search(" ".join(folded(f"{subject} {text[:700]}").split())))
     reason = " ".join((_reason(report, text[:_READ]) or subject).split())[:_MAX_REASON]
+    if failed := _failed_recipient(root.headers, report):
+        reason = reason if failed in reason.lower() else f"{failed}: {reason}"
     return Bounce(list(dict.fromkeys(ids)), reason, delayed)
 
 
@@ -120,6 +130,12 @@ def _report(root: Part) -> str:
 
 def _actions(report: str) -> set[str]:
     return {action.lower() for action in _ACTION.findall(report)}
+
+
+def _failed_recipient(headers: Headers, report: str) -> str:
+    blocks = (block for block in report.split("\n\n") if "failed" in _actions(block))
+    named = [line for block in blocks for line in re.findall(r"^final-recipient:(.*)", block, re.I | re.M)]
+    return next(iter(addresses_in(" ".join([*named, headers.plain("x-failed-recipients")]))), "")
 
 
 def _reason(report: str, text: str) -> str:

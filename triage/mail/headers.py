@@ -6,15 +6,13 @@ alone, which garbles a letter that is cut between two of them.
 
 import binascii
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from triage.mail import charsets
+from triage.mail import charsets, dates, limits
 
 _ENCODED_WORD = re.compile(r"=\?([\w.:*-]{1,40})\?([bq])\?([^?]*)\?=", re.I)
 _PARAMETER = re.compile(
@@ -84,8 +82,8 @@ class Headers:
         }
 
     def addresses(self, name: str) -> list[Address]:
-        values = (charsets.decode(value, self.charset) for value in self.fields.get(name, [])[:20])
-        return [address for value in values for address in parse_addresses(value)]
+        joined = b",".join(self.fields.get(name, []))[: limits.MAX_FIELD]
+        return parse_addresses(charsets.decode(joined, self.charset))
 
     def address(self, *names: str) -> Address:
         """The first address in the first of these fields that holds one."""
@@ -102,7 +100,7 @@ class Headers:
 
     def date(self) -> datetime | None:
         """When the mail was sent or, failing that, when the last server received it."""
-        return _parse_date(self.plain("date")) or _parse_date(self.plain("received").rpartition(";")[2])
+        return dates.parse(self.plain("date")) or dates.parse(self.plain("received").rpartition(";")[2])
 
 
 def decode_words(value: str) -> str:
@@ -180,14 +178,3 @@ def _display_name(text: str) -> str:
 
 def addresses_in(text: str) -> list[str]:
     return [address.lower()[:320] for address in _ADDRESS.findall(text)]
-
-
-def _parse_date(value: str) -> datetime | None:
-    value = re.sub(r"(?:GMT|UTC)?([+-]\d\d):?(\d\d)\b(?!-)", r"\1\2", value.strip()[:200])
-    for read in (parsedate_to_datetime, datetime.fromisoformat):
-        with suppress(ValueError, OverflowError, IndexError, TypeError):
-            moment = read(value)
-            moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-            if 1971 <= moment.year <= 2200:
-                return moment
-    return None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from html import unescape
+from itertools import islice
+from typing import Any, cast
 
 from lxml import etree
 
@@ -25,6 +27,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u034f\0"))
 _RULE = "_" * 32
 # libxml2 searches the open elements for every end tag, which is quadratic without a bound.
 _MAX_OPEN = 400
+_MAX_TAGS = 100_000
 
 
 class _TooDeepError(Exception):
@@ -48,6 +51,7 @@ class _Renderer:
         self._open = [_Context()]
         self._lines: list[str] = []
         self._words: list[str] = []
+        self._links: list[str] = []  # written after their line, so as not to break its sentence
         self._quotes = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -76,7 +80,7 @@ class _Renderer:
         if context.hidden:
             return
         if context.link and self._words and not re.search(r"\w[./]\w", "".join(self._words[-3:])[-200:]):
-            self._write(f" <{context.link}>")
+            self._links.append(f" <{context.link}>")
         self._break(context.breaks)
 
     def data(self, text: str) -> None:
@@ -99,9 +103,9 @@ class _Renderer:
             self._quotes = self._open[-1].quotes if text.strip() else self._quotes
 
     def _end_line(self) -> None:
-        line = " ".join("".join(self._words).translate(_INVISIBLE).split())
+        line = " ".join("".join([*self._words, *self._links]).translate(_INVISIBLE).split())
         self._lines.append(f"{'>' * self._quotes} {line}".lstrip() if line else "")
-        self._words = []
+        self._words, self._links = [], []
 
     def _break(self, count: int) -> None:
         if count and self._words and self._words != ["- "]:
@@ -141,7 +145,10 @@ def to_text(html: str) -> str:
 
 
 def _render(html: str) -> str:
-    parser = etree.HTMLParser(target=_Renderer(), encoding="utf-8", huge_tree=True)  # type: ignore[call-arg]
+    if surplus := next(islice(re.finditer("<", html), _MAX_TAGS, None), None):
+        html = html[: surplus.start()]
+    # The stubs promise a target bytes as well as text, which Python 3's lxml never sends.
+    parser = etree.HTMLParser(target=cast(Any, _Renderer()), encoding="utf-8", huge_tree=True)
     content = html.encode() or b" "
     try:
         for start in range(0, len(content), 16_384):

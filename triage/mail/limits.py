@@ -5,7 +5,7 @@ from config.errors import MailroomError
 MAX_BYTES = 50 * 1024 * 1024
 MAX_PARTS = 1000
 MAX_DEPTH = 50
-MAX_HEADER_BYTES = 1024 * 1024
+MAX_HEADER_BYTES = 1024 * 1024  # of all parts together
 
 # Past these a mail is still accepted, and the rest stays in its raw bytes only.
 MAX_TEXT = 1_000_000

@@ -35,12 +35,12 @@ def detect(root: Part, subject: str, text: str, sender: Sender) -> Machine | Non
     headers, title = root.headers, folded(subject)
     types = {part.content_type for part in root.walk()}
     # A person may forward a report, parts and all.
-    by_hand = (subjects.is_forward(subject) or subjects.is_reply(subject)) and not bounces.from_server(
-        headers, sender.author
-    )
+    from_server = bounces.from_server(headers, sender.author)
+    by_hand = (subjects.is_forward(subject) or subjects.is_reply(subject)) and not from_server
     is_report = root.content_type == "multipart/report" or not by_hand
     if is_report and _is_receipt(root, types, title, text):
-        return "receipt"
+        # Dovecot reports a full mailbox in the format of a read receipt.
+        return "bounce" if from_server and "rejected" in title else "receipt"
     if "message/feedback-report" in types and is_report:
         return "notification"
     if bounces.is_bounce(root, title, text, sender, by_hand=by_hand):
@@ -49,11 +49,7 @@ def detect(root: Part, subject: str, text: str, sender: Sender) -> Machine | Non
         return "auto_reply"
     if sender.relayed:
         return None
-    if (
-        senders.is_bulk(headers)
-        and not sender.through_our_group
-        and not _is_only_marked_bulk(headers, sender)
-    ):
+    if _is_list(headers, sender):
         return "list"
     if senders.is_unattended(sender.author) or bounces.is_daemon(sender.author):
         # A form with no address to answer is still a customer's words.
@@ -71,10 +67,14 @@ def _is_automatic(headers: Headers) -> bool:
     )
 
 
-def _is_only_marked_bulk(headers: Headers, sender: Sender) -> bool:
-    """Systems set Precedence to keep out-of-office replies away, with no list behind it."""
-    has_list = any(name.startswith(("list-", "mailing-list", "x-campaign")) for name in headers.fields)
-    return not has_list and (_is_automatic(headers) or senders.is_unattended(sender.author))
+def _is_list(headers: Headers, sender: Sender) -> bool:
+    if sender.through_our_group:
+        return False
+    # Systems also set Precedence, with no list behind it, to keep out-of-office replies away.
+    is_system = _is_automatic(headers) or senders.is_unattended(sender.author)
+    return senders.has_list_fields(headers) or (
+        headers.keyword("precedence") in ("bulk", "list") and not is_system
+    )
 
 
 def _is_receipt(root: Part, types: set[str], title: str, text: str) -> bool:
@@ -100,8 +100,12 @@ def _is_auto_reply(headers: Headers, title: str, text: str) -> bool:
     away_text = pattern(r"\b<<away_text>>").search(folded(text[:600]))
     if _is_automatic(headers):
         by_rule = "x-ms-exchange-inbox-rules-loop" in headers
-        return bool(away_subject or (answers and (by_rule or away_text or not senders.is_bulk(headers))))
+        return bool(
+            away_subject or (answers and (by_rule or away_text or not senders.has_list_fields(headers)))
+        )
     # "Out of office: Re: your order" is a program's; "Re: Out of office" is a person's.
-    is_prefix = pattern(r"\W{0,3}<<away_subject>>\W{0,2}(?::|re:|$)").match(title)
+    if pattern(r"\W{0,3}<<away_subject>>\W{1,3}<<reply_prefix>>:").match(title):
+        return True
+    is_prefix = pattern(r"\W{0,3}<<away_subject>>\W{0,2}(?::|$)").match(title)
     marked = answers and headers.keyword("precedence") == "bulk" and "list-id" not in headers
     return bool(away_text and (is_prefix or marked) and (marked or "?" not in text[:600]))

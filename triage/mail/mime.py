@@ -5,26 +5,29 @@ one stray line for the end of the headers, and cannot give back an attached mail
 """
 
 import binascii
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 
 from triage.mail import charsets, limits
 from triage.mail.headers import Headers, decode_base64, decode_words
 from triage.mail.limits import UnreadableMailError
 
-_FIELD = re.compile(rb"([A-Za-z0-9][\w.*$#/+-]{0,100})[ \t]{0,9}:")
+_FIELD = re.compile(rb"([A-Za-z0-9][^\x00-\x20:=\x22\x7f-\xff]{0,100})[ \t]{0,9}:")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIRST_DELIMITER = re.compile(rb"^--(\S[^\r\n]{0,200})\r?\ncontent-", re.I | re.M)
+_UU_LINE = 61
 ATTACHED_MAIL = ("message/rfc822", "message/global")
 
 
 @dataclass
 class Part:
     headers: Headers
-    body: bytes  # still in its transfer encoding; empty for a multipart
+    body: memoryview  # still in its transfer encoding; a view, or each level would copy it
     content_type: str
     children: list["Part"] = field(default_factory=list)
 
@@ -39,12 +42,12 @@ class Part:
 
     @cached_property
     def content(self) -> bytes:
-        encoding = self.headers.keyword("content-transfer-encoding")
+        encoding, body = self.headers.keyword("content-transfer-encoding"), bytes(self.body)
         if encoding == "base64":
-            return _from_base64(self.body)
+            return _from_base64(body)
         if encoding == "quoted-printable":
-            return binascii.a2b_qp(re.sub(rb"=[ \t]{1,20}(?=\r?\n)", b"=", self.body))
-        return _from_uuencode(self.body) if "uue" in encoding else self.body
+            return binascii.a2b_qp(re.sub(rb"=[ \t]{1,20}(?=\r?\n)", b"=", body))
+        return _from_uuencode(body) if "uue" in encoding else body
 
     def text(self, limit: int = limits.MAX_TEXT) -> str:
         return charsets.decode(self.content[: 4 * limit], self.parameters.get("charset", ""))[:limit]
@@ -61,6 +64,7 @@ class Splitter:
 
     def __init__(self) -> None:
         self._parts = 0
+        self._header_bytes = 0
 
     def count(self, depth: int) -> None:
         self._parts += depth > 0
@@ -69,41 +73,33 @@ class Splitter:
         if depth > limits.MAX_DEPTH:
             raise UnreadableMailError(limits.TOO_DEEP)
 
-    def split(self, raw: bytes, depth: int = 0, default_type: str = "text/plain") -> Part:
+    def split(self, raw: bytes | memoryview, depth: int = 0, default_type: str = "text/plain") -> Part:
         self.count(depth)
-        headers, body = split_headers(raw)
-        del raw  # or every level of a large mail would keep its own copy
+        headers, body = split_headers(memoryview(raw))
+        self._header_bytes += len(raw) - len(body)
+        if self._header_bytes > limits.MAX_HEADER_BYTES:
+            raise UnreadableMailError(limits.HEADERS_TOO_LARGE)
         declared = headers.keyword("content-type")[:200]
         part = Part(headers, body, declared if re.fullmatch(r"[\w.+-]+/[\w.+-]+", declared) else default_type)
-        del body
         if part.content_type.startswith("multipart/"):
-            self._split_multipart(part, depth)
+            default = "message/rfc822" if part.content_type == "multipart/digest" else "text/plain"
+            part.children = [self.split(section, depth + 1, default) for section in _sections(part)]
+            part.content_type = part.content_type if part.children else "text/plain"
         elif part.content_type in ATTACHED_MAIL:
-            self.split(part.content, depth + 1)  # only to hold it to the limits
+            is_encoded = headers.keyword("content-transfer-encoding") == "base64"
+            self.split(part.content if is_encoded else body, depth + 1)  # only to hold it to the limits
         return part
 
-    def _split_multipart(self, part: Part, depth: int) -> None:
-        sections = _sections(part)
-        if not sections:
-            part.content_type = "text/plain"
-            return
-        part.body = b""
-        default = "message/rfc822" if part.content_type == "multipart/digest" else "text/plain"
-        while sections:
-            part.children.append(self.split(sections.pop(0), depth + 1, default))
 
-
-def split_headers(raw: bytes) -> tuple[Headers, bytes]:
-    if raw.startswith((b"\n", b"\r\n")):
-        return Headers({}), raw.partition(b"\n")[2]
+def split_headers(raw: memoryview) -> tuple[Headers, memoryview]:
     if not _FIELD.match(raw):
-        return Headers({}), raw
-    blank = _BLANK_LINE.search(raw, 0, limits.MAX_HEADER_BYTES)
-    lines = raw[: blank.start() + 1 if blank else limits.MAX_HEADER_BYTES].splitlines(keepends=True)
+        blank = re.match(rb"\r?\n", raw)
+        return Headers({}), raw[blank.end() if blank else 0 :]
+    head = raw[: limits.MAX_HEADER_BYTES + limits.MAX_FIELD]  # enough to see that the limit is passed
+    blank = _BLANK_LINE.search(head)
+    lines = bytes(head[: blank.start() + 1] if blank else head).splitlines(keepends=True)
     # A stray line among the fields is a lost fold; after the last field it is the body, come early.
     end = _end_of_fields(lines)
-    if not blank and end == len(lines) and len(raw) > limits.MAX_HEADER_BYTES:
-        raise UnreadableMailError(limits.HEADERS_TOO_LARGE)
     start = blank.end() if blank and end == len(lines) else sum(map(len, lines[:end]))
     return Headers(_fields(lines[:end])), raw[start:]
 
@@ -134,31 +130,33 @@ def _fields(lines: list[bytes]) -> dict[str, list[bytes]]:
     return fields
 
 
-def _sections(part: Part) -> list[bytes]:
+def _sections(part: Part) -> list[memoryview]:
     boundary = part.parameters.get("boundary", "").strip().encode()
     if sections := _cut(part.body, boundary):
         return sections
     # A multipart may not be encoded, and must name its boundary, but some are and some do not.
-    first = _FIRST_DELIMITER.search(part.content, 0, 100_000)
-    return _cut(part.content, boundary) or (_cut(part.content, first[1].strip()) if first else [])
+    body = memoryview(part.content) if "content-transfer-encoding" in part.headers else part.body
+    first = _FIRST_DELIMITER.search(body, 0, 100_000)
+    return _cut(body, first[1].strip() if first else boundary)
 
 
-def _cut(body: bytes, boundary: bytes) -> list[bytes]:
+def _cut(body: memoryview, boundary: bytes) -> list[memoryview]:
     if not boundary:
         return []
-    # It starts with a literal, which `re` finds far faster than a line's start.
-    delimiter = re.compile(rb"\n--" + re.escape(boundary[:200]) + rb"(--)?[ \t]{0,200}\r?(?=\n|\Z)")
-    body = b"\n" + body
-    sections: list[bytes] = []
+    line = rb"--" + re.escape(boundary[:200]) + rb"(--)?[ \t]{0,200}\r?(?=\n|\Z)"
+    # Not ^, because `re` finds a pattern that starts with a literal far faster.
+    found = chain(filter(None, [re.match(line, body)]), re.finditer(rb"\n" + line, body))
+    sections: list[memoryview] = []
     start = None
-    for match in delimiter.finditer(body):
+    for match in islice(found, limits.MAX_PARTS + 2):
         if start is not None:
-            sections.append(body[start : match.start()].removesuffix(b"\r"))
+            section = body[start : match.start()]
+            sections.append(section[:-1] if section[-1:] == b"\r" else section)
         if match[1] and sections:
             return sections
-        if len(sections) > limits.MAX_PARTS:
-            raise UnreadableMailError(limits.TOO_MANY_PARTS)
         start = None if match[1] else match.end() + 1
+    if len(sections) > limits.MAX_PARTS:
+        raise UnreadableMailError(limits.TOO_MANY_PARTS)
     return sections if start is None else [*sections, body[start:]]
 
 
@@ -172,9 +170,9 @@ def _from_base64(body: bytes) -> bytes:
 
 def _from_uuencode(body: bytes) -> bytes:
     decoded = []
-    for line in body.partition(b"begin ")[2].splitlines()[1:]:
+    for line in islice(io.BytesIO(body.partition(b"begin ")[2]), 1, limits.MAX_BYTES // _UU_LINE):
         if line.strip() == b"end":
             break
         with suppress(binascii.Error):
-            decoded.append(binascii.a2b_uu(line) if line else b"")
+            decoded.append(binascii.a2b_uu(line) if line.strip() else b"")
     return b"".join(decoded) or body

@@ -57,7 +57,9 @@ def parse(raw: bytes, own_addresses: Collection[str] = ()) -> ParsedMail:
 
 def parse_headers(raw: bytes, own_addresses: Collection[str] = ()) -> ParsedMail:
     """The sender and subject of a mail that `parse` refuses, so that it can be listed. Never raises."""
-    return _assemble(mime.Part(saved.headers_of(raw), b"", "text/plain"), bodies.Body(), own_addresses)
+    return _assemble(
+        mime.Part(saved.headers_of(raw), memoryview(b""), "text/plain"), bodies.Body(), own_addresses
+    )
 
 
 def _assemble(root: mime.Part, body: bodies.Body, own_addresses: Collection[str]) -> ParsedMail:

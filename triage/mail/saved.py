@@ -43,7 +43,7 @@ def as_sent(raw: bytes) -> bytes:
 
 def headers_of(raw: bytes) -> Headers:
     """Whatever can be read from the top of a file, however broken the rest is."""
-    return mime.split_headers(as_sent(raw[:200_000]))[0]
+    return mime.split_headers(memoryview(as_sent(raw[:200_000])))[0]
 
 
 def looks_like_mail(start: bytes) -> bool:

@@ -13,6 +13,10 @@ _SITE_ACCOUNT = re.compile(
 )
 _SITE_SOFTWARE = re.compile(r"php|wpmail|wordpress|drupal|joomla|wpcf7", re.I)
 _SITE_FIELDS = ("x-php-originating-script", "x-php-script", "x-wpcf7-content-type")
+_LIST_FIELDS = (
+    "list-id", "list-unsubscribe", "list-post", "mailing-list", "x-mailing-list", "x-mailman-version",
+    "x-campaign", "x-campaignid", "x-campaign-id", "x-mailchimp-campaign",
+)  # fmt: skip
 _SECOND_LEVELS = {"ac", "co", "com", "edu", "gob", "gov", "ne", "net", "or", "org"}
 _FORM_LENGTH = 5000
 
@@ -41,7 +45,7 @@ def identify(headers: Headers, subject: str, text: str, own_addresses: Collectio
         ("reply-to", "x-original-from", "x-original-sender") if is_ours or is_rewritten else ("reply-to",)
     )
     named = next((a for name in fields for a in headers.addresses(name) if a.address not in not_them), None)
-    by_program = is_ours or is_unattended(author) or _is_site(author, headers)
+    by_program = is_ours or author.address in recipients or is_unattended(author) or _is_site(author, headers)
     from_form = is_form(subject, text)
     if named is None and by_program and from_form:
         named = _address_in_form(text, not_them | recipients)
@@ -50,11 +54,13 @@ def identify(headers: Headers, subject: str, text: str, own_addresses: Collectio
 
     if through_our_group:
         relayed = is_ours or is_rewritten
-    elif from_form:
+    elif from_form or author.address in own_addresses:
         relayed = True
     else:
         passed_on = by_program or " via " in author.name
-        relayed = passed_on and not is_bulk(headers) and (is_ours or not _is_its_own_desk(author, named))
+        relayed = (
+            passed_on and not has_list_fields(headers) and (is_ours or not _is_its_own_desk(author, named))
+        )
     return Sender(author, named, relayed, through_our_group)
 
 
@@ -63,20 +69,8 @@ def is_unattended(sender: Address) -> bool:
     return bool(pattern(r"(?:^|[-+._])<<unattended>>(?:$|[-+._\d])").search(folded(sender.local)))
 
 
-def is_bulk(headers: Headers) -> bool:
-    listed = (
-        "list-id",
-        "list-unsubscribe",
-        "list-post",
-        "mailing-list",
-        "x-mailing-list",
-        "x-mailman-version",
-    )
-    campaign = ("x-campaign", "x-campaignid", "x-campaign-id", "x-mailchimp-campaign")
-    return any(name in headers for name in (*listed, *campaign)) or headers.keyword("precedence") in (
-        "bulk",
-        "list",
-    )
+def has_list_fields(headers: Headers) -> bool:
+    return any(name in headers for name in _LIST_FIELDS)
 
 
 def is_form(subject: str, text: str) -> bool:

@@ -25,7 +25,8 @@ def pattern(template: str) -> re.Pattern[str]:
 
 
 def folded(text: str) -> str:
-    return fold(text).replace("’", "'")
+    # Windows wraps each number of a date in direction marks.
+    return re.sub("[\u200b-\u200f\u202a-\u202e]", "", fold(text)).replace("’", "'")
 
 
 def _without_accents(entry: str) -> str:

@@ -828,7 +828,7 @@ class Migration(migrations.Migration):
                         verbose_name="state",
                     ),
                 ),
-                ("message_id", models.CharField(max_length=998, unique=True)),
+                ("message_id", models.CharField(max_length=998, unique=True, verbose_name="Message-ID")),
                 ("to", django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
                 (
                     "cc",
@@ -837,12 +837,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("subject", models.TextField(verbose_name="subject")),
-                ("body", models.TextField()),
+                ("body", models.TextField(verbose_name="text")),
                 ("invitation", models.JSONField(blank=True, null=True)),
                 ("automatic", models.BooleanField(default=False)),
-                ("error", models.TextField(blank=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("send_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True, verbose_name="problem")),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("send_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="due")),
                 (
                     "checked_at",
                     models.DateTimeField(
@@ -850,10 +850,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "sent_at",
-                    models.DateTimeField(blank=True, help_text="When a server first took it.", null=True),
-                ),
+                ("sent_at", models.DateTimeField(blank=True, null=True, verbose_name="sent")),
                 (
                     "released_at",
                     models.DateTimeField(
@@ -889,7 +886,7 @@ class Migration(migrations.Migration):
                     "copy_at",
                     models.DateTimeField(blank=True, help_text="When its copy to Sent is due.", null=True),
                 ),
-                ("copy_error", models.TextField(blank=True)),
+                ("copy_error", models.TextField(blank=True, verbose_name="problem copying to Sent")),
                 (
                     "approval",
                     models.OneToOneField(
@@ -920,10 +917,10 @@ class Migration(migrations.Migration):
                     "mailbox",
                     models.ForeignKey(
                         blank=True,
-                        help_text="Sent as.",
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         to="triage.mailbox",
+                        verbose_name="sent as",
                     ),
                 ),
                 (
