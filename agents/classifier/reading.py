@@ -39,7 +39,7 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
     scores = None
     if verdict is None or action_for(verdict.categories) != "ignore":
         with trace.step("encoder") as step:
-            scores = score(_own_subject(mail), mail["text"])
+            scores = score(mail["subject"], mail["text"])
             verdict = verdict or _by_content(mail, scores, language)
             step["result"] = ", ".join(verdict.categories)
     reading = _reading(mail["subject"], scores, verdict, language)
@@ -48,11 +48,6 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
     if reading["action"] == "respond":
         _cover_unanswered(reading, mail)
     return reading
-
-
-def _own_subject(mail: Mail) -> str:
-    """A reply's subject is about the first mail, not this one."""
-    return "" if mail["history"] and mail["text"].strip() else mail["subject"]
 
 
 def _settled(mail: Mail, rules: list[Rule]) -> Verdict | None:
@@ -126,7 +121,7 @@ def _sentences(scores: Scores, categories: list[Category]) -> list[Sentence]:
     labels = [None if s is scores.subject else request_of(s, requests) for s in scored]
     for request in requests:
         if request not in labels and (free := [i for i, label in enumerate(labels) if label is None]):
-            labels[max(free, key=lambda i: scored[i].labels[request])] = request
+            labels[max(free, key=lambda i: scored[i].requests[request])] = request
     return [
         Sentence(text=sentence.text, category=label)
         for sentence, label in zip(scored, labels, strict=True)

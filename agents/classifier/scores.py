@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from agents.classifier import network, sentences
-from agents.classifier.network import SENDERS, SENTENCE_LABELS, Floats
+from agents.classifier.inputs import REQUESTS, SENDERS, SENTENCE_LABELS, Floats
 from knowledge.encoder import encode
 
 
 @dataclass(frozen=True)
 class ScoredSentence:
     text: str
-    labels: dict[str, float]
-    urgency: float
+    labels: dict[str, float]  # read by itself, whoever wrote it
+    requests: dict[str, float]  # read in its place, supposing that a customer wrote it
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Scores:
     subject: ScoredSentence | None
     body: list[ScoredSentence]
     senders: dict[str, float]
+    urgency: float
     gist: Floats
 
     @property
@@ -28,14 +29,14 @@ class Scores:
 
 def score(subject: str, text: str) -> Scores | None:
     """None when the mail has no words."""
-    topic = sentences.topic(subject)
-    texts = ([topic] if topic else []) + sentences.ends_of(sentences.split(text))
+    body = sentences.ends_of(sentences.split(text))
+    topic = sentences.own_topic(subject) if body else sentences.topic(subject)
+    texts = [topic, *body] if topic else body
     if not texts:
         return None
-    model, vectors = network.trained(), encode([for_encoder(text) for text in texts])
-    labels, urgency = model.read_sentences(texts, vectors)
-    senders = model.read_mail(texts, vectors, labels)
-    return named(texts, labels, urgency, senders, network.gist(vectors, labels), has_subject=bool(topic))
+    vectors = encode([for_encoder(text) for text in texts])
+    prediction = network.trained().predict(texts, vectors, has_subject=bool(topic and body))
+    return named(texts, prediction, has_subject=bool(topic and body))
 
 
 def for_encoder(text: str) -> str:
@@ -43,12 +44,14 @@ def for_encoder(text: str) -> str:
     return text.capitalize() if text.isupper() else text
 
 
-def named(
-    texts: list[str], labels: Floats, urgency: Floats, senders: Floats, gist: Floats, *, has_subject: bool
-) -> Scores:
+def named(texts: list[str], prediction: network.Prediction, *, has_subject: bool) -> Scores:
     scored = [
-        ScoredSentence(text, dict(zip(SENTENCE_LABELS, row, strict=True)), urgent)
-        for text, row, urgent in zip(texts, labels.tolist(), urgency.tolist(), strict=True)
+        ScoredSentence(text, _by_name(SENTENCE_LABELS, labels), _by_name(REQUESTS, requests[:-1]))
+        for text, labels, requests in zip(texts, prediction.labels, prediction.requests, strict=True)
     ]
     subject = scored.pop(0) if has_subject else None
-    return Scores(subject, scored, dict(zip(SENDERS, senders.tolist(), strict=True)), gist)
+    return Scores(subject, scored, _by_name(SENDERS, prediction.senders), prediction.urgency, prediction.gist)
+
+
+def _by_name(names: tuple[str, ...], chances: Floats) -> dict[str, float]:
+    return dict(zip(names, chances.tolist(), strict=True))

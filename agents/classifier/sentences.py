@@ -15,7 +15,8 @@ OPENING, CLOSING = 24, 8  # how many sentences are read at each end of a long ma
 
 _STOP = re.compile(r"(?<=[.!?…])[\"”')]?\s+|(?<=\?)(?=[^\W\d_]{2,}\s|¿)")
 _LIST_ITEM = re.compile(r"[-*•–]|\d+\s?[.)x×]\s")
-_REPLY_PREFIX = re.compile(r"^(?:\s*[^\W\d]{2,3}\s?:)+\s*")
+_REPLY = re.compile(r"\s*res?\s?:", re.IGNORECASE)
+_REPLY_PREFIX = re.compile(r"^(?:\s*(?:res?|fwd?|enc|rv)\s?:)+\s*", re.IGNORECASE)
 
 
 def split(text: str) -> list[str]:
@@ -41,6 +42,11 @@ def ends_of(pieces: list[str]) -> list[str]:
 def topic(subject: str) -> str:
     """The subject without "Re:" and its like."""
     return " ".join(_REPLY_PREFIX.sub("", _visible(subject[:LONGEST_SENTENCE])).split())
+
+
+def own_topic(subject: str) -> str:
+    """A reply's subject is about an earlier mail, so it has none."""
+    return "" if _REPLY.match(subject) else topic(subject)
 
 
 def clauses(sentence: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Turns the model's probabilities into categories. The thresholds come from cross-validation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -7,7 +8,8 @@ from typing import cast
 from django.utils.translation import gettext_noop
 
 from agents.categories import NOTIFY
-from agents.classifier.network import REQUESTS
+from agents.classifier.inputs import REQUESTS
+from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
 from agents.notices import notice
 from agents.state import Category, Notice
@@ -15,11 +17,13 @@ from knowledge.categories import FILED
 
 # Filing a customer is the worst mistake, so a modest chance of one is enough to keep a mail in sight.
 ANSWER_FROM = 0.35
+POSSIBLE_FROM = 0.1
+CLEAR_FROM = 0.9
 FILE_FROM = 0.75
 SURE_FROM = 0.75
 REQUEST_FROM = 0.5
 FURTHER_REQUEST_FROM = 0.65
-URGENT_FROM = 0.6
+URGENT_FROM = 0.5
 SUBJECT_WEIGHT = 0.6
 
 
@@ -35,14 +39,24 @@ def judge(scores: Scores) -> Verdict:
     for_staff = sum(senders[name] for name in NOTIFY)
     if senders["customer"] >= max(ANSWER_FROM, for_staff):
         return as_customer(scores)
+    # Sales pitches ask for meetings too, but not for our prices, our terms or their orders.
+    if senders["customer"] >= POSSIBLE_FROM and _asks_clearly(scores, ("product", "policy", "order")):
+        return as_customer(scores)
     if sum(senders[name] for name in FILED) < FILE_FROM:
-        if for_staff >= 0.4:
-            return _by_wording(likeliest(scores, NOTIFY), scores, confident=for_staff >= SURE_FROM)
-        return unsure()
+        return _for_staff(scores, for_staff) if for_staff >= 0.4 else unsure()
     kind = likeliest(scores, FILED)
-    if kind == "thanks" and any(sentence.text.endswith("?") and _asks(sentence) for sentence in scores.body):
+    if kind == "thanks" and any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
         return as_customer(scores)
     return _by_wording(kind, scores, confident=True)
+
+
+def _for_staff(scores: Scores, chance: float) -> Verdict:
+    verdict = _by_wording(likeliest(scores, NOTIFY), scores, confident=chance >= SURE_FROM)
+    # A landlord or a supplier who proposes a definite time needs the calendar, as a customer would.
+    proposes_time = any(s.labels["meeting"] >= 0.7 and re.search(r"\d", s.text) for s in scores.body)
+    if verdict.categories == ["business"] and proposes_time:
+        return Verdict(["business", "meeting"], False, verdict.reason)
+    return verdict
 
 
 def unsure() -> Verdict:
@@ -61,9 +75,11 @@ def as_customer(scores: Scores) -> Verdict:
         name
         for sentence in scores.body
         if (name := request_of(sentence, REQUESTS))
-        and (name == main or _chance(sentence, name) >= FURTHER_REQUEST_FROM)
+        and (name == main or sentence.requests[name] >= FURTHER_REQUEST_FROM)
     ]
     categories = cast(list[Category], list(dict.fromkeys([*further, main])))
+    if "complaint" in categories and "order" not in categories and _names_an_order(scores):
+        categories.append("order")
     confident = scores.senders["customer"] >= SURE_FROM and strength[main] >= REQUEST_FROM
     if not confident:
         reason = gettext_noop("This may be a customer’s request, but its wording leaves room for doubt.")
@@ -74,30 +90,28 @@ def as_customer(scores: Scores) -> Verdict:
 
 def request_of(sentence: ScoredSentence, among: Sequence[str]) -> Category | None:
     """Which of these requests the sentence makes, if any."""
-    best = max(among, key=lambda name: sentence.labels[name], default=None)
-    if best and _chance(sentence, best) >= 0.3 and _asks(sentence):
+    best = max(among, key=lambda name: sentence.requests[name], default=None)
+    if best and sentence.requests[best] >= 0.25 and sum(sentence.requests.values()) >= REQUEST_FROM:
         return cast(Category, best)
     return None
 
 
 def is_urgent(scores: Scores) -> bool:
-    """A subject that shouts is not enough: the text must say what is at stake."""
-    return any(sentence.urgency >= URGENT_FROM for sentence in scores.body or scores.everything)
+    return scores.urgency >= URGENT_FROM
 
 
-def _asks(sentence: ScoredSentence) -> bool:
-    return sum(_chance(sentence, name) for name in REQUESTS) >= REQUEST_FROM
+def _asks_clearly(scores: Scores, requests: Sequence[str]) -> bool:
+    questions = [sentence for sentence in scores.body if "?" in sentence.text]
+    return any(sentence.labels[name] >= CLEAR_FROM for sentence in questions for name in requests)
 
 
-def _chance(sentence: ScoredSentence, request: str) -> float:
-    """In a customer's mail, a sentence's likeness to spam or a supplier's counts for only half against it."""
-    possible = sum(sentence.labels[name] for name in (*REQUESTS, "thanks", "none"))
-    return sentence.labels[request] / (possible + (1 - possible) / 2)
+def _names_an_order(scores: Scores) -> bool:
+    return any(order_number(sentence.text) for sentence in scores.everything)
 
 
 def _strength(scores: Scores, request: str) -> float:
-    in_body = max((_chance(sentence, request) for sentence in scores.body), default=0.0)
-    in_subject = _chance(scores.subject, request) if scores.subject else 0.0
+    in_body = max(sentence.requests[request] for sentence in scores.body)
+    in_subject = scores.subject.labels[request] if scores.subject else 0.0
     return in_body + (1 - in_body) * SUBJECT_WEIGHT * in_subject
 
 

@@ -4,8 +4,8 @@ import hashlib
 import random
 from dataclasses import dataclass
 
-from agents.classifier.network import REQUESTS
-from agents.classifier.sentences import clauses, topic
+from agents.classifier.inputs import REQUESTS
+from agents.classifier.sentences import clauses, own_topic
 from knowledge.languages import CODES
 from knowledge.languages.examples import Example, LabelledSentence, examples
 
@@ -28,6 +28,10 @@ class Sample:
         return {name for sentence in self.body for name in sentence.categories if name in REQUESTS}
 
     @property
+    def urgent(self) -> bool:
+        return any(sentence.urgent for sentence in self.body)
+
+    @property
     def sender(self) -> str:
         return "customer" if self.requests else self.example.kind
 
@@ -43,7 +47,9 @@ def fingerprint() -> str:
 
 def originals() -> list[Sample]:
     return [
-        Sample(origin, example, topic(example.subject), tuple(c for s in example.sentences for c in _cut(s)))
+        Sample(
+            origin, example, own_topic(example.subject), tuple(c for s in example.sentences for c in _cut(s))
+        )
         for origin, example in enumerate(all_examples())
     ]
 
@@ -56,16 +62,20 @@ def _cut(sentence: LabelledSentence) -> list[LabelledSentence]:
     return [LabelledSentence(part, sentence.categories, sentence.urgent) for part in parts]
 
 
+def _is_filler(sentence: LabelledSentence) -> bool:
+    return not sentence.categories and not sentence.urgent
+
+
 def variants(samples: list[Sample]) -> list[Sample]:
     """Each mail once more: bare if it had a greeting or a subject, and among pleasantries if not."""
     chance = random.Random(0)
     fillers = {
-        code: [s for x in samples if x.example.language == code for s in x.body if not s.categories]
+        code: [s for x in samples if x.example.language == code for s in x.body if _is_filler(s)]
         for code in CODES
     }
     varied = []
     for sample in samples:
-        body = tuple(sentence for sentence in sample.body if sentence.categories)
+        body = tuple(sentence for sentence in sample.body if not _is_filler(sentence))
         if body == sample.body:
             first, *rest = chance.sample(fillers[sample.example.language], chance.randint(2, 4))
             body = (first, *body, *rest)

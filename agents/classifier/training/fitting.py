@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, sparse
 from sklearn.linear_model import LogisticRegression
 
-from agents.classifier import network
+from agents.classifier import inputs
 from agents.classifier.features import BUCKETS, spelling, strengths
-from agents.classifier.network import SENDERS, SENTENCE_LABELS, Floats, Network, probabilities
+from agents.classifier.inputs import REQUESTS, SENDERS, SENTENCE_LABELS, Floats
+from agents.classifier.network import Network, closeness, probabilities
 from agents.classifier.scores import Scores, for_encoder, named
 from agents.classifier.training.corpus import Sample, variants
 from knowledge.languages.examples import LabelledSentence
@@ -19,54 +21,85 @@ MAIL_RIDGE, MAIL_SPELLING = 1.0, 2.0
 LAYER_FREEDOM = 3.0
 
 
+@dataclass(frozen=True)
+class _Stage:
+    meaning: Floats
+    spelling: Floats
+    held_out: Floats  # the later layers learn from these, which are as unsure as scores of new mail
+
+
 def fit(samples: list[Sample], encode: Callable[[Sequence[str]], Floats]) -> tuple[Network, list[Scores]]:
-    """The network, and for each sample the scores of a network that never saw it."""
+    """The network, and each sample's scores with its own example left out of the regressions."""
     sentences, origins = _distinct_sentences(samples)
-    subjects = {sample.subject for sample in samples if sample.subject} - set(sentences)
-    texts = [*sentences, *sorted(subjects)]
-    row, known = {text: i for i, text in enumerate(texts)}, len(sentences)
-    vectors = encode([for_encoder(text) for text in texts])
-    rarity = _rarity(texts)
-
-    # Subjects have no labels of their own: they are scored, but not learnt from.
-    anchors, spelt = vectors[:known], _spelt(texts, rarity)
+    texts = [*sentences, *sorted({sample.subject for sample in samples if sample.subject} - set(sentences))]
+    vectors, rarity = encode([for_encoder(text) for text in texts]), _rarity(texts)
     targets = np.array([_target(sentence) for sentence in sentences.values()], dtype=np.float32)
-    kernel = network.closeness(anchors, anchors) + SENTENCE_SPELLING * _overlap(spelt[:known])
-    meaning, held_out = _ridge(kernel, targets, origins, SENTENCE_RIDGE)
-    sentence_spelling = SENTENCE_SPELLING * (spelt[:known].T @ meaning)
-    of_subjects = network.closeness(vectors[known:], anchors) @ meaning + spelt[known:] @ sentence_spelling
-    sentence_layer = _layer(held_out, targets[:, :-1].argmax(axis=1))
-    urgency_layer = _layer(held_out, targets[:, -1])
-    scores = np.vstack([held_out, of_subjects])
-    labels, urgency = probabilities(scores, sentence_layer), probabilities(scores, urgency_layer)[:, 1]
+    by_sentence = _fit_sentences(vectors, _spelt(texts, rarity), targets, origins)
+    label_layer = _layer(by_sentence.held_out[: len(targets)], targets[:, :-1].argmax(axis=1).tolist())
 
-    mails = samples + variants(samples)
+    mails, row = samples + variants(samples), {text: i for i, text in enumerate(texts)}
     rows = [[row[text] for text in mail.texts] for mail in mails]
-    gists = np.stack([network.gist(vectors[r], labels[r]) for r in rows])
-    spelt = _spelt([" ".join(mail.texts) for mail in mails], rarity)
-    senders = np.array([SENDERS.index(mail.sender) for mail in mails])
-    kernel = gists @ gists.T + MAIL_SPELLING * _overlap(spelt)
-    targets = np.eye(len(SENDERS), dtype=np.float32)[senders]
-    weights, held_out = _ridge(kernel, targets, [mail.origin for mail in mails], MAIL_RIDGE)
-    evidence = np.stack([network.evidence(own, labels[r]) for own, r in zip(held_out, rows, strict=True)])
-    mail_layer = _layer(evidence, senders)
+    scores = [by_sentence.held_out[own] for own in rows]
+    labels = [probabilities(own, label_layer) for own in scores]
+    gists = np.stack([inputs.gist(vectors[own], labels[i]) for i, own in enumerate(rows)])
+    by_mail = _fit_mails(mails, gists, rarity)
+    whole = by_mail.held_out
 
-    fitted = Network(
-        anchors=anchors,
+    network = Network(
+        anchors=vectors[: len(targets)],
         rarity=rarity,
-        sentence_meaning=meaning,
-        sentence_spelling=sentence_spelling,
-        sentence_layer=sentence_layer,
-        urgency_layer=urgency_layer,
-        mail_meaning=gists.T @ weights,
-        mail_spelling=MAIL_SPELLING * (spelt.T @ weights),
-        mail_layer=mail_layer,
+        sentence_meaning=by_sentence.meaning,
+        sentence_spelling=by_sentence.spelling,
+        mail_meaning=by_mail.meaning,
+        mail_spelling=by_mail.spelling,
+        label_layer=label_layer,
+        request_layer=_request_layer(mails, scores, labels),
+        sender_layer=_layer(
+            np.stack([inputs.for_sender(mail.texts, whole[i], labels[i]) for i, mail in enumerate(mails)]),
+            [SENDERS.index(mail.sender) for mail in mails],
+        ),
+        urgency_layer=_layer(
+            np.stack([inputs.for_urgency(scores[i], whole[i], bool(m.subject)) for i, m in enumerate(mails)]),
+            [mail.urgent for mail in mails],
+        ),
     )
-    chances = probabilities(evidence, mail_layer)
-    return fitted, [
-        named(s.texts, labels[rows[i]], urgency[rows[i]], chances[i], gists[i], has_subject=bool(s.subject))
-        for i, s in enumerate(samples)
-    ]
+    held_out = []
+    for i, sample in enumerate(samples):
+        prediction = network.weigh(
+            sample.texts, scores[i], whole[i], gists[i], has_subject=bool(sample.subject)
+        )
+        held_out.append(named(sample.texts, prediction, has_subject=bool(sample.subject)))
+    return network, held_out
+
+
+def _fit_sentences(vectors: Floats, spelt: sparse.csr_array, targets: Floats, origins: list[int]) -> _Stage:
+    """The rows past the targets are subjects. They have no labels: they are scored, but not learnt from."""
+    known = len(targets)
+    kernel = closeness(vectors[:known], vectors[:known]) + SENTENCE_SPELLING * _overlap(spelt[:known])
+    weights, held_out = _ridge(kernel, targets, origins, SENTENCE_RIDGE)
+    by_spelling = SENTENCE_SPELLING * (spelt[:known].T @ weights)
+    subjects = closeness(vectors[known:], vectors[:known]) @ weights + spelt[known:] @ by_spelling
+    return _Stage(weights, by_spelling, np.vstack([held_out, subjects]))
+
+
+def _fit_mails(mails: list[Sample], gists: Floats, rarity: Floats) -> _Stage:
+    spelt = _spelt([" ".join(mail.texts) for mail in mails], rarity)
+    targets = np.array([[*(m.sender == name for name in SENDERS), m.urgent] for m in mails], dtype=np.float32)
+    kernel = gists @ gists.T + MAIL_SPELLING * _overlap(spelt)
+    weights, held_out = _ridge(kernel, targets, [mail.origin for mail in mails], MAIL_RIDGE)
+    return _Stage(gists.T @ weights, MAIL_SPELLING * (spelt.T @ weights), held_out)
+
+
+def _request_layer(mails: list[Sample], scores: list[Floats], labels: list[Floats]) -> Floats:
+    weighed, classes = [], []
+    for i, mail in enumerate(mails):
+        if mail.requests:
+            body = inputs.for_requests(mail.texts, scores[i], labels[i])[-len(mail.body) :]
+            for sentence, own in zip(mail.body, body, strict=True):
+                asked = [REQUESTS.index(name) for name in sentence.categories if name in REQUESTS]
+                classes += asked or [len(REQUESTS)]
+                weighed += [own] * (len(asked) or 1)
+    return _layer(np.stack(weighed), classes)
 
 
 def _distinct_sentences(samples: list[Sample]) -> tuple[dict[str, LabelledSentence], list[int]]:
@@ -113,8 +146,8 @@ def _ridge(kernel: Floats, targets: Floats, origins: list[int], ridge: float) ->
     return weights, held_out
 
 
-def _layer(inputs: Floats, classes: np.ndarray) -> Floats:
-    model = LogisticRegression(C=LAYER_FREEDOM, max_iter=1000).fit(inputs, classes)
+def _layer(weighed: Floats, classes: Sequence[int]) -> Floats:
+    model = LogisticRegression(C=LAYER_FREEDOM, max_iter=1000).fit(weighed, classes)
     layer = np.vstack([model.coef_.T, model.intercept_], dtype=np.float32)
     # With two classes scikit-learn keeps only the second's column.
     return np.hstack([np.zeros_like(layer), layer]) if layer.shape[1] == 1 else layer

@@ -13,7 +13,7 @@ def figures(samples: list[Sample], held_out: list[Scores]) -> dict[str, float]:
     for sample, scores in zip(samples, held_out, strict=True):
         wanted, given = sample.requests or {sample.sender}, set(judge(scores).categories)
         should, does = action_for(wanted), action_for(given)
-        is_so, flagged = any(s.urgent for s in sample.body), does == "respond" and is_urgent(scores)
+        is_so, flagged = sample.urgent, does == "respond" and is_urgent(scores)
         count.update(
             action=int(should == does),
             hits=len(wanted & given),

@@ -1,0 +1,56 @@
+"""What the network's last layers weigh. Training and reading share it, so they cannot drift apart."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+REQUESTS = ("product", "policy", "meeting", "order", "complaint")
+SENDERS = ("customer", "business", "other", "thanks", "newsletter", "spam", "automated")
+SENTENCE_LABELS = (*REQUESTS, *SENDERS[1:], "none")
+
+
+def substance(labels: Floats) -> Floats:
+    """How much each sentence counts: greetings and signatures, hardly."""
+    return 1.05 - labels[:, -1]
+
+
+def gist(vectors: Floats, labels: Floats) -> Floats:
+    """One unit vector for a mail."""
+    total: Floats = substance(labels) @ vectors
+    return total / np.float32(np.linalg.norm(total))
+
+
+def for_requests(texts: Sequence[str], scores: Floats, labels: Floats) -> Floats:
+    """Each sentence with its surroundings: "Do you have any?" means what the sentence before it meant."""
+    requests, asks = labels[:, : len(REQUESTS)], _questions(texts)
+    before = np.vstack([np.zeros_like(requests[:1]), requests[:-1]])
+    others = ~np.eye(len(texts), dtype=bool)
+    elsewhere = (others[:, :, None] * requests).max(axis=1)
+    # A statement is often only the background to a question elsewhere.
+    overshadowed = (1 - asks) * asks.max()
+    doubt = 1 - labels.max(axis=1, keepdims=True)
+    columns = [scores, before * doubt, elsewhere * doubt, elsewhere.max(axis=1), asks, overshadowed]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def for_sender(texts: Sequence[str], whole: Floats, labels: Floats) -> Floats:
+    """The whole mail's scores, its typical sentence, its clearest ones and its clearest question."""
+    requests = labels[:, : len(REQUESTS)]
+    by_sender = np.column_stack([requests.sum(axis=1), labels[:, len(REQUESTS) : -1]])
+    typical = np.average(by_sender, axis=0, weights=substance(labels))
+    asked = (requests * _questions(texts)[:, None]).max(axis=0)
+    return np.concatenate([whole[:-1], typical, by_sender.max(axis=0), asked], dtype=np.float32)
+
+
+def for_urgency(scores: Floats, whole: Floats, has_subject: bool) -> Floats:
+    """A subject that shouts is not enough, so the text's two most pressing sentences count apart."""
+    subject, body = (scores[0, -1], scores[1:, -1]) if has_subject else (0, scores[:, -1])
+    second, first = np.sort(np.append(body, [0, 0]))[-2:]
+    return np.array([first, second, subject, whole[-1]], dtype=np.float32)
+
+
+def _questions(texts: Sequence[str]) -> Floats:
+    return np.array(["?" in text for text in texts], dtype=np.float32)
