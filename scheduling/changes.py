@@ -17,7 +17,8 @@ from scheduling.models import CalendarChange, Meeting
 from scheduling.periods import Period
 from scheduling.timetable import Timetable
 
-Kind, State = CalendarChange.Kind, CalendarChange.State
+Kind = CalendarChange.Kind
+State = CalendarChange.State
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ import icalendar
 from config.errors import MailroomError
 from knowledge.text import storable
 from scheduling.calendars import events
+from scheduling.periods import YEARS, Period
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def read(ics: str, zone: tzinfo) -> Incoming | None:
         return Incoming(
             method=str(calendar.get("method", "REQUEST")).upper(),
             uid=str(event.get("uid", ""))[:255],
-            sequence=int(event["sequence"]) if "sequence" in event else None,
+            sequence=int(event.decoded("sequence")) if "sequence" in event else None,
             start=start,
             zone=_zone_of(start),
             minutes=minutes,
@@ -44,12 +45,13 @@ def read(ics: str, zone: tzinfo) -> Incoming | None:
 
 
 def _timing(event: icalendar.Component, zone: tzinfo) -> tuple[datetime | None, int | None]:
-    if "dtstart" not in event or not isinstance(event["dtstart"].dt, datetime):
+    begins, ends, length = (event.decoded(key, None) for key in ("dtstart", "dtend", "duration"))
+    if not isinstance(begins, datetime) or begins.year not in YEARS:
         return None, None
-    start = events.instant(event["dtstart"].dt, zone)
-    if "dtend" in event:
-        return start, (events.instant(event["dtend"].dt, zone) - start) // timedelta(minutes=1)
-    return start, event["duration"].dt // timedelta(minutes=1) if "duration" in event else None
+    start = events.instant(begins, zone)
+    if isinstance(ends, datetime):
+        length = Period.between(start, events.instant(ends, zone)).length
+    return start, length // timedelta(minutes=1) if isinstance(length, timedelta) else None
 
 
 def _zone_of(start: datetime | None) -> str | None:

@@ -10,6 +10,9 @@ from knowledge.models import Shop
 from knowledge.wording import Phrases
 from scheduling.models import Calendar, Meeting
 
+# iTIP needs an organizer, even before the owner has given the shop an address.
+UNNAMED_ORGANIZER = "mailroom@localhost"
+
 
 def method(meeting: Meeting) -> Literal["REQUEST", "CANCEL"]:
     return "CANCEL" if meeting.status == Meeting.Status.CANCELLED else "REQUEST"
@@ -19,7 +22,7 @@ def invitation(meeting: Meeting) -> str:
     shop = Shop.current()
     title = Phrases(meeting.language)("meeting.title", name=shop.name or shop.address)
     event = _event(meeting, title, Calendar.current().location)
-    event.add("organizer", _address(shop.address, shop.name))
+    event.add("organizer", _address(shop.address or UNNAMED_ORGANIZER, shop.name))
     attendee = _address(meeting.attendee, meeting.name)
     attendee.params["ROLE"] = "REQ-PARTICIPANT"
     if method(meeting) == "REQUEST":

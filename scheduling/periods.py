@@ -2,6 +2,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
+# Far enough from the ends of the calendar that arithmetic on a date cannot overflow.
+YEARS = range(1970, 3000)
+
 
 @dataclass(frozen=True, order=True)
 class Period:
@@ -21,6 +24,10 @@ class Period:
     @classmethod
     def lasting(cls, start: datetime, length: timedelta) -> Self:
         return cls(start.astimezone(UTC), start.astimezone(UTC) + length)
+
+    @property
+    def length(self) -> timedelta:
+        return self.end - self.start
 
     def overlaps(self, other: "Period") -> bool:
         return self.start < other.end and other.start < self.end

@@ -19,6 +19,7 @@ from scheduling import availability, changes, itip, responses
 from scheduling.errors import CalendarError, Reason
 from scheduling.models import Calendar, CalendarChange, Meeting
 from scheduling.models.hours import LONGEST_MINUTES, SHORTEST_MINUTES
+from scheduling.periods import YEARS
 
 MOST_LISTED = 500
 
@@ -63,21 +64,34 @@ def find_free_slots(
 
 
 def list_meetings(
-    start: Moment | None = None, end: Moment | None = None, attendee: Address = ""
+    start: Moment | None = None,
+    end: Moment | None = None,
+    attendee: Address = "",
+    change_id: ChangeId | None = None,
 ) -> results.Agenda:
-    """List booked meetings from `start` (by default, now), and the proposals that wait for approval."""
+    """List booked meetings from `start` (by default, now), and the proposals that wait for approval.
+
+    With `change_id`, give only that proposal, whatever became of it, and its meeting.
+    """
     shop = Shop.current()
     whose = {"attendee": _one_line(attendee).lower()} if attendee else {}
     since = _moment(start) if start else timezone.now()
     meetings = Meeting.objects.filter(status=Meeting.Status.BOOKED, end__gt=since, **whose)
     if end:
         meetings = meetings.filter(start__lt=_moment(end))
-    waiting = CalendarChange.objects.waiting().filter(**whose).order_by("-pk")
+    proposals = CalendarChange.objects.waiting().filter(**whose).order_by("-pk")
+    if change_id:
+        proposals, meetings = (
+            CalendarChange.objects.filter(pk=change_id),
+            Meeting.objects.filter(changes=change_id),
+        )
+        if not proposals:
+            raise CalendarError(Reason.NOT_FOUND, f"There is no change {change_id}.")
     location = Calendar.current().location
     return results.Agenda(
         time_zone=shop.timezone,
         meetings=[_meeting_result(meeting, shop) for meeting in meetings[:MOST_LISTED]],
-        proposals=[_proposal_result(change, shop, location) for change in waiting[:MOST_LISTED]],
+        proposals=[_proposal_result(change, shop, location) for change in proposals[:MOST_LISTED]],
     )
 
 
@@ -178,13 +192,16 @@ def _workers_reference(context: Context) -> str:
 def _moment(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text.strip())
-        if moment.tzinfo:
-            return moment.astimezone(UTC)
-        zone = Shop.current().zone
-        instant = moment.replace(tzinfo=zone).astimezone(UTC)
-    except (ValueError, OverflowError):
-        message = f"{text[:60]!r} is not a time. Write it like 2027-03-09T15:00:00-03:00."
-        raise CalendarError(Reason.INVALID, message) from None
+    except ValueError:
+        moment = None
+    if moment is None or moment.year not in YEARS:
+        raise CalendarError(
+            Reason.INVALID, f"{text[:60]!r} is not a time. Write it like 2027-03-09T15:00:00-03:00."
+        )
+    if moment.tzinfo:
+        return moment.astimezone(UTC)
+    zone = Shop.current().zone
+    instant = moment.replace(tzinfo=zone).astimezone(UTC)
     if instant.astimezone(zone).replace(tzinfo=None) != moment:
         raise CalendarError(Reason.INVALID, f"{text} does not exist in {zone.key}: the clocks go forward.")
     return instant

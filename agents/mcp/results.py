@@ -36,7 +36,7 @@ class MeetingResult(Appointment):
 class ProposalResult(Appointment):
     change_id: int
     kind: ChangeKind
-    state: str = Field(description="proposed (waiting for a person), approved or done")
+    state: str = Field(description="proposed (waiting for a person), approved, done or released (rejected)")
     meeting_id: int | None
     reference: str
     location: str
@@ -46,7 +46,7 @@ class ProposalResult(Appointment):
 class Agenda(BaseModel):
     time_zone: str
     meetings: list[MeetingResult]
-    proposals: list[ProposalResult] = Field(description="Changes that have not been carried out yet.")
+    proposals: list[ProposalResult]
 
 
 class Outcome(BaseModel):

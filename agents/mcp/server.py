@@ -41,7 +41,10 @@ TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     shop_tools.search_policies: READS,
 }
 # These refuse a call without a worker's ticket, so listing them would only mislead a client's model.
-WORKERS_TOOLS = (calendar_tools.release_hold, calendar_tools.record_response)
+WORKERS_TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
+    calendar_tools.release_hold: ADDS,
+    calendar_tools.record_response: ADDS,
+}
 
 
 class _Server(MCPServer[None]):
@@ -67,7 +70,7 @@ def build(*, url: str | None = None) -> MCPServer[None]:
         token_verifier=_BearerToken() if url else None,
         auth=AuthSettings(issuer_url=AnyHttpUrl(url), resource_server_url=None) if url else None,
     )
-    for tool, hints in (TOOLS | dict.fromkeys(WORKERS_TOOLS, ADDS)).items():
+    for tool, hints in (TOOLS | WORKERS_TOOLS).items():
         server.add_tool(_served(tool), title=tool.__name__.replace("_", " ").capitalize(), annotations=hints)
     return server
 

@@ -48,6 +48,7 @@ def search_policies(
 def _products(phrase: str) -> list[Product]:
     from knowledge.catalogue.search import find_products
 
-    if not (found := find_products(storable(phrase))):
+    by_sku = Product.objects.filter(active=True, sku__iexact=storable(phrase).strip())
+    if not (found := list(by_sku) or find_products(storable(phrase))):
         raise MailroomError(f"No product in the catalogue fits {phrase!r}.")
     return found

@@ -72,7 +72,7 @@ class _Writer:
     def _day_and_hour(self, local: datetime) -> str:
         distant = abs((local - self.case.written).days) > 180
         day = self._formatted(local, "day_and_year" if distant else "day")
-        at = self.patterns["at_one" if local.hour == 1 else "at"]
+        at: str = self.patterns["at_one" if local.hour == 1 else "at"]
         return at.format(day=day, hour=self._hour(local))
 
     def _hour(self, local: datetime) -> str:

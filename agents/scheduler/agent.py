@@ -26,7 +26,7 @@ ANSWERS = ("ACCEPTED", "TENTATIVE", "DECLINED")
 def investigate(mail: Mail, reading: Reading, trace: Trace) -> MeetingFinding:
     """Holds a definite free time for approval, or else finds times to offer. Safe to repeat."""
     calendar = Calendar(reference_of(mail), trace)
-    agenda = calendar.agenda(mail["correspondent"])
+    agenda = calendar.agenda(attendee=mail["correspondent"])
     theirs = [meeting for meeting in agenda.meetings if meeting.attendee == mail["correspondent"].lower()]
     with trace.step("read_request") as step:
         case = understand(mail, reading, agenda.time_zone, theirs)
@@ -79,17 +79,14 @@ def book(finding: MeetingFinding, trace: Trace) -> tuple[MeetingFinding, list[No
 
 def for_proposal(change_id: int) -> tuple[Mail, str, MeetingFinding]:
     """An outside client's proposal, as a stand-in mail, its language and the finding to be approved."""
-    agenda = Calendar(f"proposal:{change_id}", Trace("scheduler")).agenda()
-    proposal = next((waiting for waiting in agenda.proposals if waiting.change_id == change_id), None)
-    if proposal is None:
-        raise CalendarError(Reason.NOT_FOUND, f"Change {change_id} is no longer waiting for approval.")
-    old = [meeting.start for meeting in agenda.meetings if meeting.meeting_id == proposal.meeting_id]
+    agenda = Calendar(f"proposal:{change_id}", Trace("scheduler")).agenda(change_id=change_id)
+    [proposal] = agenda.proposals
     case = Case(
         **proposal.model_dump(include=set(Case.model_fields)),
         written=timezone.now().astimezone(ZoneInfo(agenda.time_zone)),
         shop_zone=agenda.time_zone,
         minutes=(proposal.end - proposal.start) // timedelta(minutes=1),
-        meetings=old or [proposal.start],
+        meetings=[meeting.start for meeting in agenda.meetings],
     )
     mail = Mail(
         id=None,

@@ -21,9 +21,13 @@ class Calendar:
     def __init__(self, reference: str, trace: Trace) -> None:
         self.reference, self.trace = reference, trace
 
-    def agenda(self, attendee: str = "") -> Agenda:
+    def agenda(self, *, attendee: str = "", change_id: int | None = None) -> Agenda:
         return self._call(
-            "list_meetings", Agenda, lambda agenda: f"{len(agenda.meetings)} booked", attendee=attendee
+            "list_meetings",
+            Agenda,
+            lambda agenda: f"{len(agenda.meetings)} booked",
+            attendee=attendee,
+            change_id=change_id,
         )
 
     def free_slots(

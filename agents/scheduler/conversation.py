@@ -25,10 +25,11 @@ def read(mail: Mail, reading: Reading, shop_zone: ZoneInfo) -> Conversation:
     for turn in (*mail["history"], latest):
         if turn["ours"]:
             offered, earlier = [datetime.fromisoformat(slot) for slot in turn["offered"]], request
-            # While we are only offering times, what they said about the meeting still holds.
-            standing = replace(request, wanted=[], pick=None) if offered else Request()
-            request = Request(ruled_out=standing.ruled_out, existing=standing.existing, verb=standing.verb)
-            request = replace(request, zone=earlier.zone)
+            request = Request(zone=earlier.zone)
+            if offered:  # while we are only offering times, what they said about the meeting still holds
+                request = replace(
+                    request, ruled_out=earlier.ruled_out, existing=earlier.existing, verb=earlier.verb
+                )
             continue
         written = datetime.fromisoformat(turn["date"])
         setting = Setting(reading["language"], written, shop_zone, request.zone, _week_of(offered))
@@ -43,9 +44,8 @@ def _with_hints(said: Request, mail: Mail, reading: Reading, setting: Setting) -
     """The subject of a first mail may hold the time, or its day. A chat model's reading comes last."""
     if not mail["history"] and said.moment is None and not said.several:
         subject = grammar.read(mail["subject"], replace(setting, known_zone=said.zone))
-        together = _after(subject, said)
-        said = subject if subject.moment and all(w.fits(subject.moment) for w in said.wanted) else together
-        said = replace(together, wanted=said.wanted)
+        agree = subject.moment and said.wanted and all(window.fits(subject.moment) for window in said.wanted)
+        said = _after(subject, replace(said, wanted=[]) if agree else said)
     if said.is_empty and said.pick is None and (hint := reading.get("when")):
         hinted = grammar.read(hint, setting)
         said = replace(said, wanted=[window.doubted() for window in hinted.wanted], several=hinted.several)
@@ -54,7 +54,7 @@ def _with_hints(said: Request, mail: Mail, reading: Reading, setting: Setting) -
 
 def _after(first: Request, second: Request) -> Request:
     """A later mail corrects an earlier one, and keeps what it does not speak of."""
-    wanted = second.wanted or ([] if second.verb == "cancel" else first.wanted)
+    wanted = second.wanted or ([] if second.verb or (second.refuses and second.is_empty) else first.wanted)
     if len(first.wanted) == 1 and first.wanted[0].one_day:
         wanted = [
             window if _names_days(window) else replace(window, days=first.wanted[0].days) for window in wanted

@@ -17,7 +17,7 @@ from agents.state import MeetingFinding, Notice
 from scheduling.errors import CalendarError, Reason
 
 SEARCHES = (timedelta(days=21), timedelta(days=90))
-FURTHEST_OFFER = timedelta(days=2 * 366)
+FURTHEST_AHEAD = timedelta(days=4 * 366)
 NEEDS_NO_TIME = (
     Situation.ALREADY_BOOKED,
     Situation.WHICH_TO_MOVE,
@@ -33,11 +33,11 @@ def plan(case: Case, calendar: Calendar) -> MeetingFinding:
         return offer(case, calendar)
     if case.requested and case.requested <= case.written:
         return after_refusal(case, case.requested, Reason.PASSED, calendar)
+    if case.requested and case.requested > timezone.now() + FURTHEST_AHEAD:  # surely a slip of the pen
+        return offer(case.having(wanted=[]), calendar)
     try:
         proposal = calendar.propose(case, case.requested)
     except CalendarError as error:
-        if error.reason == Reason.INVALID and case.requested:  # years away: surely a slip of the pen
-            return offer(case.having(wanted=[]), calendar)
         if error.reason not in remarks.REFUSALS:
             raise
         return after_refusal(case, case.requested or case.meetings[0], error.reason, calendar)
@@ -113,7 +113,7 @@ def finding(
         confident=not notices,
         notices=notices,
         intent=intent,
-        requested_start=case.requested and case.requested.astimezone(zone).isoformat(),
+        requested_start=case.requested.astimezone(zone).isoformat() if case.requested else None,
         slots=[slot.astimezone(zone).isoformat() for slot in slots or []],
         change_id=None,
         effect=None,
@@ -130,10 +130,10 @@ def window_at(moment: datetime, zone: str) -> Window:
 def _search_from(case: Case) -> datetime:
     """Never before now, and never before the mail was written."""
     now = timezone.now()
-    earliest = max(now, min(case.written.astimezone(UTC), now + FURTHEST_OFFER))
+    earliest = max(now, min(case.written.astimezone(UTC), now + FURTHEST_AHEAD))
     wishes = [
         datetime.combine(window.days.first, time(), window.tzinfo) if window.days.first else earliest
         for window in case.wanted
     ]
     first_wish = min(wishes, default=earliest).astimezone(UTC)
-    return max(earliest, first_wish) if first_wish < now + FURTHEST_OFFER else earliest
+    return max(earliest, first_wish) if first_wish < now + FURTHEST_AHEAD else earliest

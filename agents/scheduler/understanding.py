@@ -54,7 +54,8 @@ def _from_invitation(
         wanted=[window_at(start, case.shop_zone)],
         ruled_out=[],
         minutes=invitation.minutes if usable else None,
-        invitation_uid="" if known else invitation.uid,
+        # The calendar ignores events with this UID, and the rest of a series must stay busy.
+        invitation_uid="" if known or invitation.repeats else invitation.uid,
         customers_zone=case.customers_zone or invitation.zone,
         doubts=[notice(remarks.REPEATS, needs_person=True)] if invitation.repeats else [],
     )
@@ -81,7 +82,10 @@ def _answering_which(talk: conversation.Conversation, meetings: list[MeetingResu
 
 def _from_words(case: Case, request: Request, meetings: list[MeetingResult]) -> Case:
     if request.verb == "cancel" and not request.existing:
-        request = replace(request, existing=request.wanted, wanted=[])
+        # "It's on Tuesday at 3. Please cancel", but "I must cancel. Could we meet next week?"
+        days = [window for window in request.wanted if window.one_day]
+        if not meetings or _matching(days, meetings):
+            request = replace(request, existing=days, wanted=[])
     if request.verb == "cancel" and not request.wanted:
         return _changing(case, "cancel", _meant(request, meetings), meetings)
     cannot_come = bool(_matching(request.ruled_out, meetings)) or (request.refuses and request.is_empty)
@@ -159,6 +163,8 @@ def _doubts(request: Request, case: Case) -> list[Notice]:
         doubts.append(notice(remarks.UNSURE_DAY, day=window.days.first))
     if request.zone_guessed:
         doubts.append(notice(remarks.ZONE_GUESSED, offset=request.zone))
-    elif not request.zone_named and case.writes_from_elsewhere:
+    elif not request.zone_named and (
+        case.writes_from_elsewhere or request.zone not in (None, case.shop_zone)
+    ):
         doubts.append(notice(remarks.ZONE_ASSUMED))
     return doubts

@@ -77,7 +77,7 @@ class ExternalCalendarAdmin(ModelAdmin):
     def server(self, calendar: ExternalCalendar) -> str:
         return urlsplit(calendar.url).hostname or "" if _server(calendar.url) else ""
 
-    def save_model(self, request: HttpRequest, obj: ExternalCalendar, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if obj.active:
             busy.take_snapshot(obj)

@@ -1,7 +1,9 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -14,20 +16,28 @@ from scheduling.models import Calendar, ClosedDay, OpeningHours
 from scheduling.timetable import write_down_defaults
 
 
-class OpeningHoursInline(TabularInline):
+class _Rows(TabularInline):
+    extra = 0
+    hide_title = True
+    # The browser's own pickers: the admin's warn about time zones, which a wall clock does not have.
+    formfield_overrides = {
+        models.TimeField: {"widget": forms.TimeInput({"type": "time", "class": "input"}, "%H:%M")},
+        models.DateField: {"widget": forms.DateInput({"type": "date", "class": "input"}, "%Y-%m-%d")},
+    }
+
+
+class OpeningHoursInline(_Rows):
     model = OpeningHours
-    extra = 0
 
 
-class ClosedDayInline(TabularInline):
+class ClosedDayInline(_Rows):
     model = ClosedDay
-    extra = 0
 
 
 @admin.register(Calendar)
 class CalendarAdmin(ModelAdmin):
     inlines = (OpeningHoursInline, ClosedDayInline)
-    change_form_outer_after_template = "admin/scheduling/feed.html"
+    change_form_outer_after_template = "admin/scheduling/feed.html"  # type: ignore[assignment]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -35,7 +45,7 @@ class CalendarAdmin(ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Calendar | None = None) -> bool:
         return False
 
-    def changelist_view(
+    def changelist_view(  # type: ignore[override]
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
         """There is one row, so the list leads straight to it."""

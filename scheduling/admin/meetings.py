@@ -13,9 +13,8 @@ from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
 
 from scheduling.models import ExternalCalendar, Meeting
+from scheduling.periods import YEARS
 from scheduling.week import Week
-
-YEARS_SHOWN = range(1970, 3000)
 
 
 @admin.register(Meeting)
@@ -75,6 +74,6 @@ def _day(text: str) -> date:
         day = date.fromisoformat(text)
     except ValueError:
         raise Http404 from None
-    if day.year not in YEARS_SHOWN:
+    if day.year not in YEARS:
         raise Http404
     return day

@@ -134,7 +134,7 @@ class Today:
             dates = [_date(*_months_later(self.day, said["months_ahead"]), said["day"])]
         else:
             coming = (_date(*_months_later(self.day, months), said["day"]) for months in range(3))
-            dates = [day for day in coming if day and day >= self.day][:1]
+            dates = [next((day for day in coming if day and day >= self.day), None)]
         return [day for day in dates if day]
 
     def _in_year(self, month: int, day: int, said: Said) -> date | None:

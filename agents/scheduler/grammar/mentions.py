@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from agents.scheduler.grammar import zones
-from agents.scheduler.grammar.pieces import BOUNDS, DAY_KEYS, HOUR_KEYS, Piece, Said, pieces
+from agents.scheduler.grammar.pieces import BOUNDS, DAY_KEYS, HOUR_KEYS, Piece, Said, only, pieces
 from agents.scheduler.grammar.tokens import Tokens
 
 LONGEST_GAP = 5
@@ -81,10 +81,8 @@ def _with_ranges(found: list[Mention], tokens: Tokens) -> list[Mention]:
     for mention in found:
         first = joined[-1] if joined else None
         if first and _is_range(first, mention, tokens):
-            first.said = mention.said | first.said | {"through": mention.said}
-            for key in ("day", "numeric", "offset", "weekday"):
-                if not any(key in piece.said for piece in first.pieces):
-                    first.said.pop(key, None)  # type: ignore[misc]
+            shared = only(mention.said, set(mention.said) - {"day", "numeric", "offset", "weekday"})
+            first.said = shared | first.said | {"through": mention.said}
             first.end, first.pieces = mention.end, [*first.pieces, *mention.pieces]
         else:
             joined.append(mention)

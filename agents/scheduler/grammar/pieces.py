@@ -1,10 +1,10 @@
 """The smallest things that a mail says about time: a weekday, a date, an hour, a zone."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from datetime import time
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, cast
 
 from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.clocks import Clock, read_clock, read_range
@@ -46,6 +46,10 @@ DAY_KEYS = frozenset(
     {"weekday", "day", "month", "numeric", "offset", "week", "months_ahead", "within", "stretch", "same_day"}
 )
 HOUR_KEYS = frozenset({"clock", "hours", "same_time"})
+
+
+def only(said: Said, keys: Set[str]) -> Said:
+    return cast(Said, {key: value for key, value in said.items() if key in keys})
 
 
 @dataclass

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.days import Days, Today
 from agents.scheduler.grammar.mentions import Mention, mentions
-from agents.scheduler.grammar.pieces import DAY_KEYS, HOUR_KEYS, Said
+from agents.scheduler.grammar.pieces import DAY_KEYS, HOUR_KEYS, only
 from agents.scheduler.grammar.roles import Context, Role
 from agents.scheduler.grammar.tokens import Token, Tokens, tokenize
 from agents.scheduler.grammar.windows import Window
@@ -150,10 +150,6 @@ def _home(tokens: Tokens) -> str | None:
     return None
 
 
-def _only(said: Said, keys: frozenset[str] | set[str]) -> Said:
-    return {key: value for key, value in said.items() if key in keys}  # type: ignore[return-value]
-
-
 def _completed(found: list[Mention], context: Context) -> list[Mention]:
     """Lets mentions lend each other what they lack: “Tuesday at 3 or 4”, “next week. Maybe Friday?”."""
     lent: list[Mention] = []
@@ -161,7 +157,7 @@ def _completed(found: list[Mention], context: Context) -> list[Mention]:
         others = [*reversed(found[:index]), *found[index + 1 :]]
         others.sort(key=lambda other: other.sentence != mention.sentence)
         if not mention.has_day and (lender := next((other for other in others if other.has_day), None)):
-            mention.said = _only(lender.said, _OF_THE_DAY | {"part"}) | mention.said
+            mention.said = only(lender.said, _OF_THE_DAY | {"part"}) | mention.said
             if not lender.has_hour and not context.is_alternative(lender):
                 lent.append(lender)
         elif set(mention.said) & (DAY_KEYS | {"which"}) in ({"weekday"}, {"stretch"}):
@@ -171,7 +167,7 @@ def _completed(found: list[Mention], context: Context) -> list[Mention]:
         following = found[index + 1] if index + 1 < len(found) else None
         bare = not mention.has_hour and "part" not in mention.said and "week" not in mention.pieces[0].said
         if bare and following and following.has_day and context.is_alternative(mention):
-            mention.said |= _only(following.said, HOUR_KEYS | {"part", "between", "zone"})
+            mention.said |= only(following.said, HOUR_KEYS | {"part", "between", "zone"})
     return [mention for mention in found if not any(mention is lender for lender in lent)]
 
 
@@ -180,7 +176,7 @@ def _lend_refused_day(ruled_out: list[Mention], asked: list[Mention]) -> None:
     refused = [mention for mention in ruled_out if mention.has_day and "clock" in mention.said]
     for mention in asked:
         if len(refused) == 1 and "clock" in mention.said and not mention.has_day:
-            mention.said |= _only(refused[0].said, _OF_THE_DAY)
+            mention.said |= only(refused[0].said, _OF_THE_DAY)
 
 
 def _uncorrected(found: list[Mention], context: Context) -> list[Mention]:

@@ -1,6 +1,7 @@
 """What a mention is doing in its sentence: asking for a time, ruling one out, or something else."""
 
 from enum import Enum, auto
+from itertools import takewhile
 
 from agents.scheduler.grammar.mentions import Mention, word_before
 from agents.scheduler.grammar.tokens import Token, Tokens
@@ -15,6 +16,7 @@ class Role(Enum):
     UNRELATED = auto()
 
 
+FURTHEST_WORD = 40
 _ABOUT_MEETING = ("meeting", "meeting_noun", "suits", "move", "cancel", "cannot")
 
 
@@ -38,6 +40,8 @@ class Context:
             listed = index and self._joined_by(self.mentions[index - 1], mention, "or", "and")
             if listed and roles[-1] is Role.RULED_OUT and self._leads(self.mentions[index - 1], "except"):
                 role = Role.RULED_OUT
+            elif role is Role.NAMED and not listed and self._is_an_aside(mention, roles):
+                role = Role.UNRELATED
             roles.append(role)
         return roles
 
@@ -74,7 +78,7 @@ class Context:
         before, after = self._around(mention, "stop", "comma", "pause", "dash")
         if self._leads(mention, "instead_of"):
             return Role.EXISTING
-        topic = self._topic(before, after) or self._topic(*self._around(mention, "stop"))
+        topic = self._topic(mention, before, after) or self._topic(mention, *self._around(mention, "stop"))
         if topic is Role.UNRELATED and mention.has_day and "clock" in said and _asks_to_meet(before):
             return Role.PERHAPS
         if topic is Role.UNRELATED or (topic is None and mention.start > self._signature):
@@ -83,10 +87,18 @@ class Context:
             return Role.EXISTING
         return Role.RULED_OUT if self._is_ruled_out(mention, before, after) else topic or Role.NAMED
 
-    def _topic(self, before: list[Token], after: list[Token]) -> Role | None:
+    def _is_an_aside(self, mention: Mention, earlier: list[Role]) -> bool:
+        """A stray hour after a whole time has been asked for: “That's 7am for you”."""
+        asked = [other for other, role in zip(self.mentions, earlier, strict=False) if role is Role.ASKED]
+        settled = any(
+            other.has_day and "clock" in other.said and other.sentence < mention.sentence for other in asked
+        )
+        return settled and not mention.has_day and not self.is_corrected(asked[-1], mention)
+
+    def _topic(self, mention: Mention, before: list[Token], after: list[Token]) -> Role | None:
         """The nearest telling word before the mention decides, or else the nearest after it."""
-        for token in (*before, *after):
-            if token.has("elsewhere", "past"):
+        for token in (*before, *takewhile(lambda word: not word.has("and"), after)):
+            if token.has("elsewhere", "past") or (token.has("arrive") and mention.has_day):
                 return Role.UNRELATED
             if token.has("meeting", "meeting_noun", "move", "cancel"):
                 return Role.ASKED
@@ -152,7 +164,7 @@ class Context:
 
     def _walk(self, index: int, step: int, ends: tuple[str, ...]) -> list[Token]:
         words: list[Token] = []
-        while index in self._inside or not self._ends(index, ends):
+        while len(words) < FURTHEST_WORD and (index in self._inside or not self._ends(index, ends)):
             words.append(Token("") if index in self._inside else self.tokens[index])
             index += step
         return words

@@ -32,7 +32,8 @@ ABBREVIATIONS = {
     "Pacific/Auckland": ["nzst", "nzdt"],
     "+00:00": ["utc", "gmt"],
 }
-ALSO_WORDS = ("art", "cot", "wet", "west")
+# Also words or tax codes, so they count only beside an hour.
+ALSO_WORDS = ("art", "cest", "cot", "cst", "wet", "west")
 # The zones of the oceans are named Christmas, Easter, Reunion and Wake.
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/")
 

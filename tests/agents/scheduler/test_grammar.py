@@ -62,6 +62,9 @@ DEFINITE = {
         ("Can we talk Tuesday at 3pm? I'm in Berlin, so that's CET.", "03-09 11:00"),
         ("Can we meet on the ninth of March at 1500 hrs?", "03-09 15:00"),
         ("Can we meet two weeks from today at 10?", "03-17 10:00"),
+        ("Could I visit on the 12th? I'd arrive around 4pm.", "03-12 16:00"),
+        ("I can be there tomorrow at 3 and have to leave by 5.", "03-04 15:00"),
+        ("Is a call at 10:00 GMT on 9 March possible? That's 7am for you.", "03-09 07:00"),
         ("Meeting request\nDate: March 9\nTime: 3:00 PM", "03-09 15:00"),
     ],
     "pt": [
@@ -87,6 +90,7 @@ DEFINITE = {
         ("Quero orçar 10 cadeiras e marcar uma visita na 6ª feira pelas 10h.", "03-05 10:00"),
     ],
     "es": [
+        ("¿El martes a la 1 del mediodía?", "03-09 13:00"),
         ("¿Puedo ir el martes de mañana, a las 10?", "03-09 10:00"),
         ("¿Podemos hablar el martes a las 3?", "03-09 15:00"),
         ("¿Le viene bien el jueves 11 a las 4 y media, hora de Madrid?", "03-11 12:30"),

@@ -121,6 +121,8 @@ def test_the_subject_can_hold_the_time_or_its_day():
     assert case_of("Would that work?", subject="Call on Tuesday at 3pm").requested == at(TUE, 15)
     assert case_of("Could we talk at 3pm?", subject="Meeting on Tuesday").requested == at(TUE, 15)
     assert case_of("Or rather Wednesday at 4?", subject="Call on Tuesday at 3pm").requested == at(WED, 16)
+    for text in ("I can't make Tuesday at 3.", "Sorry, I can't come.", "Can we reschedule?"):
+        assert case_of(text, subject="Call on Tuesday at 3pm").requested is None
 
 
 def test_a_models_reading_is_only_a_hint():
@@ -137,6 +139,7 @@ def test_a_models_reading_is_only_a_hint():
         ("I can't make Tuesday. How about Wednesday at 10?", at(WED, 10)),
         ("Could we do Thursday at 9 instead?", at(THU, 9)),
         ("I need to reschedule.", None),
+        ("I must cancel. Could we meet on Friday at 10?", at(FRI, 10)),
         ("Sorry, I can't make it.", None),
     ],
 )
