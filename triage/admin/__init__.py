@@ -1,3 +1,3 @@
-from triage.admin import auto_replies, tokens
+from triage.admin import auto_replies, mailboxes, outbox, tokens
 
-__all__ = ["auto_replies", "tokens"]
+__all__ = ["auto_replies", "mailboxes", "outbox", "tokens"]
