@@ -26,21 +26,23 @@ def caught_up(mailbox_id: int | None) -> bool:
 
 
 def problem_with(mailbox: Mailbox) -> str:
-    values = {"address": mailbox.address, "cause": mailbox.fetch_error}
+    values = {"address": mailbox.address, "cause": mailbox.fetch_error.rstrip(".") + "."}
     if mailbox.needs_connecting:
         return _("%(address)s must be reconnected. Until then no mail is fetched or sent there.") % values
     if not mailbox.receives:
         return ""
     if mailbox.fetch_error:
-        return _("%(address)s cannot be read, so its drafts and replies wait. %(cause)s") % values
-    if (mailbox.fetched_at or mailbox.changed_at) < timezone.now() - PATIENCE:
-        return (
-            _(
-                "%(address)s is not up to date, so its drafts and replies wait. "
-                "It is still catching up, or the fetcher is not running."
-            )
-            % values
+        text = _(
+            "%(address)s cannot be read. %(cause)s Its drafts and replies wait, in case a colleague has "
+            "answered there; to let them go, switch off “Fetch mail” for this mailbox."
         )
+        return text % values
+    if (mailbox.fetched_at or mailbox.changed_at) < timezone.now() - PATIENCE:
+        text = _(
+            "%(address)s is not up to date, so its drafts and replies wait. "
+            "It is still catching up, or the fetcher is not running."
+        )
+        return text % values
     return ""
 
 

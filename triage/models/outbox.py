@@ -29,21 +29,21 @@ class Outgoing(models.Model):
     sent_message = models.OneToOneField("Message", models.SET_NULL, null=True, related_name="outgoing")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
     state = models.CharField(_("state"), max_length=12, choices=State, default=State.QUEUED, db_index=True)
-    message_id = models.CharField(max_length=998, unique=True)
+    message_id = models.CharField("Message-ID", max_length=998, unique=True)
     to = ArrayField(models.TextField())
     cc = ArrayField(models.TextField(), default=list, blank=True)
     subject = models.TextField(_("subject"))
-    body = models.TextField()
+    body = models.TextField(_("text"))
     invitation = models.JSONField(null=True, blank=True)  # agents.state.Invitation
     automatic = models.BooleanField(default=False)
-    error = models.TextField(blank=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    send_at = models.DateTimeField(default=timezone.now)
+    error = models.TextField(_("problem"), blank=True)
+    attempts = models.PositiveSmallIntegerField(_("attempts"), default=0)
+    send_at = models.DateTimeField(_("due"), default=timezone.now)
     checked_at = models.DateTimeField(default=timezone.now, help_text="When its facts were last checked.")
     created_at = models.DateTimeField(default=timezone.now)
-    sent_at = models.DateTimeField(null=True, blank=True, help_text="When a server first took it.")
+    sent_at = models.DateTimeField(_("sent"), null=True, blank=True)  # when a server first took it
 
-    mailbox = models.ForeignKey("Mailbox", models.SET_NULL, null=True, blank=True, help_text="Sent as.")
+    mailbox = models.ForeignKey("Mailbox", models.SET_NULL, null=True, blank=True, verbose_name=_("sent as"))
     released_at = models.DateTimeField(default=timezone.now, help_text="When a person last said to send it.")
     insisted = models.BooleanField(default=False, help_text="Goes even if a colleague may have answered.")
     claim = models.UUIDField(null=True, blank=True, help_text="Of the attempt that may record an outcome.")
@@ -53,7 +53,7 @@ class Outgoing(models.Model):
     handed_over = models.BinaryField(null=True)
     reached = ArrayField(models.TextField(), default=list, blank=True, help_text="Never written to again.")
     copy_at = models.DateTimeField(null=True, blank=True, help_text="When its copy to Sent is due.")
-    copy_error = models.TextField(blank=True)
+    copy_error = models.TextField(_("problem copying to Sent"), blank=True)
 
     class Meta:
         verbose_name = _("outgoing mail")

@@ -1,6 +1,5 @@
 """Puts mail in the outbox, and says who may not be written to."""
 
-import re
 import uuid
 from collections.abc import Sequence
 from datetime import datetime
@@ -14,7 +13,9 @@ from agents.state import Invitation
 from config.errors import MailroomError
 from knowledge.text import storable
 from triage import status
+from triage.mail import senders
 from triage.mail.compose import one_line, wire_address
+from triage.mail.headers import Address
 from triage.mailboxes import own_addresses
 from triage.mailboxes.routes import route_for
 from triage.models import Approval, Conversation, Message, Outgoing
@@ -105,7 +106,8 @@ def _recipients(to: Sequence[str], cc: Sequence[str], parent: Message | None) ->
 
 
 def _is_machine(address: str, parent: Message | None) -> bool:
-    if re.match(r"(mailer-daemon|no[-_.]?reply|do[-_.]?not[-_.]?reply)\b", address, re.IGNORECASE):
+    named = Address("", address.lower())
+    if senders.is_unattended(named) or named.address.startswith("mailer-daemon@"):
         return True
     # A person who corrects a mail's category has read it, and knows better than its headers.
     if parent is None or not parent.machine or parent.corrected_categories:

@@ -1,0 +1,38 @@
+import signal
+from argparse import ArgumentParser
+from threading import Event, Thread
+from typing import Any
+
+from config.commands import MailroomCommand
+from config.errors import MailroomError
+from triage.mailboxes import fetcher
+from triage.mailboxes.fetching import fetch_once
+
+
+class Command(MailroomCommand):
+    help = "Fetches new mail from every mailbox until it is stopped. `mailroom up` runs this for you."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--once", action="store_true", help="Catch up and exit.")
+
+    def handle(self, *args: Any, once: bool, **options: Any) -> None:
+        if once:
+            self._catch_up()
+            return
+        stop = Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            # From another thread, because the signal may arrive while this one holds the event's lock.
+            signal.signal(number, lambda *_: Thread(target=stop.set).start())
+        fetcher.run(stop)
+
+    def _catch_up(self) -> None:
+        mailboxes, failures = fetcher.receiving_mailboxes(), []
+        if not mailboxes:
+            self.stdout.write("No mailbox is set up to fetch mail. Add one under Settings, Mailboxes.")
+        for mailbox in mailboxes:
+            try:
+                self.stdout.write(f"{mailbox}: {fetch_once(mailbox)} read")
+            except MailroomError as error:
+                failures.append(f"{mailbox}: {error}")
+        if failures:
+            raise MailroomError("\n".join(failures))
