@@ -14,6 +14,7 @@ from knowledge.catalogue import terms as indexing
 
 SKU_LIMIT = 100
 NAME_LIMIT = 500
+DECIMAL_MARKS = [("", _("As the file shows")), (",", _("Comma: 1.299,90")), (".", _("Point: 1,299.90"))]
 
 
 class Product(models.Model):
@@ -95,6 +96,7 @@ class CatalogueSource(models.Model):
         _("minutes between imports"), default=60, validators=[MinValueValidator(5)]
     )
     retire_missing = models.BooleanField(_("retire products that it no longer lists"), default=False)
+    decimal_mark = models.CharField(_("decimal mark"), max_length=1, blank=True, choices=DECIMAL_MARKS)
     enabled = models.BooleanField(_("enabled"), default=True)
     tried_at = models.DateTimeField(_("last tried"), null=True, editable=False)
     imported_at = models.DateTimeField(_("last imported"), null=True, editable=False)
@@ -108,12 +110,17 @@ class CatalogueSource(models.Model):
         # The rest of a link often holds a token.
         return self.location.partition("?")[0]
 
+    @property
+    def is_url(self) -> bool:
+        return self.location.lower().startswith(("http://", "https://"))
+
 
 class CatalogueUpload(models.Model):
     """An uploaded file, kept from its preview until it is confirmed."""
 
     name = models.CharField(max_length=255)
     content = models.BinaryField()
+    decimal_mark = models.CharField(max_length=1, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -1,0 +1,210 @@
+"""The inventory agent: which products a mail asks about, with their price and stock."""
+
+from copy import deepcopy
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from agents.notices import notice
+from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision
+from agents.trace import Trace
+from config.errors import MailroomError
+from knowledge.catalogue.matching import Mention, mentions
+from knowledge.models import Product
+
+QUANTITY_LIMIT = 1_000_000
+
+EMPTY = gettext_noop("The catalogue is empty. Import your products to have them quoted.")
+NONE_NAMED = gettext_noop("The mail seems to be about a product, but Mailroom could not tell which.")
+NOT_CARRIED = gettext_noop("Nothing in the catalogue matches “%(phrase)s”. Check that you do not sell it.")
+ONLY_SIMILAR = gettext_noop("No product is exactly “%(phrase)s”. The draft offers the nearest.")
+SEVERAL = gettext_noop("“%(phrase)s” fits several products. The draft lists them.")
+UNSURE = gettext_noop("Check that “%(phrase)s” means %(name)s.")
+NO_PRICE = gettext_noop("%(name)s has a price of zero in the catalogue.")
+UNKNOWN_STOCK = gettext_noop("The stock of %(name)s is not known.")
+STALE = gettext_noop("The price and stock are %(days)s days old. Import the catalogue again.")
+RETIRED = gettext_noop("%(name)s is no longer on sale.")
+RENAMED = gettext_noop("%(old)s is now called %(new)s.")
+REPRICED = gettext_noop("%(name)s: the price was %(old)s, now %(new)s.")
+RESTOCKED = gettext_noop("%(name)s: stock was %(old)s, now %(new)s.")
+
+
+def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
+    finding = InventoryFinding(confident=False, notices=[], items=[], choices=[], not_carried=[])
+    if not Product.objects.filter(active=True).exists():
+        finding["notices"].append(notice(EMPTY, needs_person=True))
+        return finding
+    with trace.step("find products") as step:
+        found = _mentions(mail, reading)
+        step["result"] = "; ".join(map(_describe, found)) or "none"
+    for mention in found:
+        options = [_item(product, mention.quantity, mention.phrase) for product in mention.products]
+        if not options:
+            finding["not_carried"].append(mention.phrase)
+        elif len(options) == 1 and mention.fits:
+            finding["items"].append(options[0] if mention.sure else {**options[0], "unsure": True})
+        else:
+            choice = Choice(phrase=mention.phrase, quantity=mention.quantity, options=options)
+            finding["choices"].append(choice if mention.fits else {**choice, "nearest": True})
+    if items := finding["items"]:
+        with trace.step("price and stock") as step:
+            step["result"] = "; ".join(
+                f"{i['sku']}: {i['unit_price']}, stock {_count(i['stock'])}" for i in items
+            )
+    return _assessed(finding)
+
+
+def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
+    quoted = next((turn["skus"] for turn in reversed(mail["history"]) if turn["skus"]), [])
+    earlier = sorted(Product.objects.filter(sku__in=quoted, active=True), key=lambda p: quoted.index(p.sku))
+    unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
+    text = "\n\n".join([*unanswered, mail["text"]])
+    aside = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] != "product"]
+    if found := mentions(text, earlier=earlier, aside=aside, subject=mail["subject"]):
+        return found
+    # A chat model's reading only points at the customer's own words, and a person checks the result.
+    for wanted in reading.get("wanted", []):
+        if wanted["phrase"].casefold() in text.casefold():
+            stated = wanted["quantity"] if str(wanted["quantity"]) in text.split() else None
+            hinted = mentions(wanted["phrase"], asked=True)
+            found += [
+                Mention(m.phrase, m.quantity or stated, m.products, m.fits, False)
+                for m in hinted
+                if m.products
+            ]
+    return found
+
+
+def _describe(mention: Mention) -> str:
+    return f"{mention.phrase} → {', '.join(product.sku for product in mention.products) or 'not carried'}"
+
+
+def _count(stock: int | None) -> str:
+    return "?" if stock is None else str(stock)
+
+
+def _item(product: Product, quantity: int | None, phrase: str) -> Item:
+    return Item(
+        sku=product.sku,
+        name=product.name,
+        quantity=quantity,
+        unit_price=str(product.price),
+        stock=product.stock,
+        phrase=phrase,
+        product_id=product.pk,
+        as_of=product.confirmed_at.isoformat(),
+    )
+
+
+def _listed(finding: InventoryFinding) -> list[Item]:
+    return [*finding["items"], *(option for choice in finding["choices"] for option in choice["options"])]
+
+
+def _assessed(finding: InventoryFinding) -> InventoryFinding:
+    """The notices follow from the lines, so they go when a line is corrected."""
+    notices = [notice(NOT_CARRIED, phrase=phrase) for phrase in finding["not_carried"]]
+    notices += [
+        notice(ONLY_SIMILAR if c.get("nearest") else SEVERAL, phrase=c["phrase"]) for c in finding["choices"]
+    ]
+    for item in finding["items"]:
+        if item.get("unsure"):
+            notices.append(notice(UNSURE, phrase=item["phrase"], name=item["name"]))
+        if item["stock"] is None:
+            notices.append(notice(UNKNOWN_STOCK, name=item["name"]))
+    listed = _listed(finding)
+    notices += [
+        notice(NO_PRICE, needs_person=True, name=i["name"]) for i in listed if not Decimal(i["unit_price"])
+    ]
+    if listed:
+        age = timezone.now() - min(datetime.fromisoformat(item["as_of"]) for item in listed)
+        if age > timedelta(days=settings.MAILROOM_CATALOGUE_STALE_DAYS):
+            notices.append(notice(STALE, days=age.days))
+    elif not finding["not_carried"]:
+        notices.append(notice(NONE_NAMED))
+    return {**finding, "notices": notices, "confident": not notices}
+
+
+def refresh(finding: InventoryFinding, trace: Trace) -> tuple[InventoryFinding, list[Notice]]:
+    """The current figures, and whichever changes make the drafted text untrue."""
+    if not (listed := _listed(finding)):
+        return finding, []
+    with trace.step("price and stock") as step:
+        products = Product.objects.filter(active=True).in_bulk([item["product_id"] for item in listed])
+        changes = [change for item in listed for change in _changes(item, products.get(item["product_id"]))]
+        step["result"] = f"{len(changes)} changed" if changes else "unchanged"
+
+    def current(items: list[Item]) -> list[Item]:
+        kept = [item for item in items if item["product_id"] in products]
+        return [{**old, **_item(products[old["product_id"]], old["quantity"], old["phrase"])} for old in kept]
+
+    fresh = deepcopy(finding)
+    fresh["items"] = current(finding["items"])
+    fresh["not_carried"] += [item["name"] for item in finding["items"] if item["product_id"] not in products]
+    for choice in fresh["choices"]:
+        choice["options"] = current(choice["options"])
+    fresh["not_carried"] += [choice["phrase"] for choice in fresh["choices"] if not choice["options"]]
+    fresh["choices"] = [choice for choice in fresh["choices"] if choice["options"]]
+    return _assessed(fresh), changes
+
+
+def _changes(item: Item, product: Product | None) -> list[Notice]:
+    name = item["name"]
+    if product is None:
+        return [notice(RETIRED, name=name)]
+    changes = []
+    if product.name != name:
+        changes.append(notice(RENAMED, old=name, new=product.name))
+    if product.price != Decimal(item["unit_price"]):
+        changes.append(notice(REPRICED, name=name, old=item["unit_price"], new=product.price))
+    if _promised(item["stock"], item["quantity"]) != _promised(product.stock, item["quantity"]):
+        changes.append(notice(RESTOCKED, name=name, old=_count(item["stock"]), new=_count(product.stock)))
+    return changes
+
+
+def _promised(stock: int | None, quantity: int | None) -> int | None:
+    """All that a quote says about stock. It never tells how much more there is than was asked for."""
+    return None if stock is None else min(stock, quantity or 1)
+
+
+def revise(finding: InventoryFinding, revision: Revision, trace: Trace) -> InventoryFinding:
+    """Apply an approver's correction of one line, or their pick among the options."""
+    if "line" not in revision and "choice" not in revision:
+        return finding
+    revised = deepcopy(finding)
+    if not 0 <= revision.get("quantity", 0) <= QUANTITY_LIMIT:
+        raise MailroomError(_("A quantity is between 0 and %(limit)s.") % {"limit": QUANTITY_LIMIT})
+    with trace.step("change the quote") as step:
+        line, sku, quantity, phrase = _take_out(revised, revision)
+        sku, quantity = revision.get("sku") or sku, revision.get("quantity", quantity)
+        if quantity != 0:
+            if (product := Product.objects.filter(sku=sku, active=True).first()) is None:
+                raise MailroomError(_("No product on sale has the SKU “%(sku)s”.") % {"sku": sku})
+            _put_in(revised["items"], line, _item(product, quantity, phrase))
+        step["result"] = f"{sku}: {'removed' if quantity == 0 else quantity or 1}"
+    return _assessed(revised)
+
+
+def _take_out(finding: InventoryFinding, revision: Revision) -> tuple[int, str, int | None, str]:
+    """Remove what is being replaced. Gives its place, SKU, quantity and the customer's words."""
+    items, choices, line = finding["items"], finding["choices"], revision.get("line", -1)
+    if 0 <= revision.get("choice", -1) < len(choices):
+        choice = choices.pop(revision["choice"])
+        return len(items), "", choice["quantity"], choice["phrase"]
+    if 0 <= line < len(items):
+        item = items.pop(line)
+        return line, item["sku"], item["quantity"], item["phrase"]
+    if line != len(items):
+        raise MailroomError(_("That line is no longer in the quote."))
+    # A product added beside the one thing that was not found is that thing.
+    return line, "", None, finding["not_carried"].pop() if len(finding["not_carried"]) == 1 else ""
+
+
+def _put_in(items: list[Item], line: int, new: Item) -> None:
+    if same := next((item for item in items if item["sku"] == new["sku"]), None):
+        same["quantity"] = (same["quantity"] or 1) + (new["quantity"] or 1)
+    else:
+        items.insert(line, new)

@@ -1,0 +1,1 @@
+"""Reads a catalogue file as shops really save it."""
