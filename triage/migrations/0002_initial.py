@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ("source", models.TextField(blank=True, help_text="The file or folder that it came from.")),
                 ("received_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("message_id", models.CharField(blank=True, db_index=True, max_length=998)),
-                ("in_reply_to", models.CharField(blank=True, max_length=998)),
+                ("in_reply_to", models.CharField(blank=True, db_index=True, max_length=998)),
                 (
                     "references",
                     django.contrib.postgres.fields.ArrayField(
@@ -1167,6 +1167,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(fields=["status", "-last_message_at"], name="conversation_recent"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["correspondent", "subject_key"], name="conversation_subject"),
         ),
         migrations.AddIndex(
             model_name="outgoing",

@@ -40,6 +40,7 @@ class Conversation(models.Model):
         indexes = [
             models.Index(fields=["status", "-urgent", "waiting_since", "id"], name="conversation_queue"),
             models.Index(fields=["status", "-last_message_at"], name="conversation_recent"),
+            models.Index(fields=["correspondent", "subject_key"], name="conversation_subject"),
         ]
 
     def __str__(self) -> str:

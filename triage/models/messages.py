@@ -37,7 +37,7 @@ class Message(models.Model):
     received_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     message_id = models.CharField(max_length=998, blank=True, db_index=True)  # in angle brackets
-    in_reply_to = models.CharField(max_length=998, blank=True)
+    in_reply_to = models.CharField(max_length=998, blank=True, db_index=True)
     references = ArrayField(models.TextField(), default=list, blank=True)
     from_name = models.TextField(blank=True)
     from_address = models.CharField(max_length=320, blank=True)
