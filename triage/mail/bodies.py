@@ -39,7 +39,7 @@ def read(root: Part, splitter: Splitter) -> Body:
 
 def tidy(text: str) -> str:
     text = _PICTURE_MARK.sub("", text[: limits.MAX_TEXT]).replace("\xa0", " ")
-    text = re.sub(r"[\x01-\x08\x0b-\x1f\x7f]", "", text)
+    text = re.sub(r"\x1b\[[\d;]{0,20}m|[\x01-\x08\x0b-\x1f\x7f]", "", text)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n"))).strip()
 
 
