@@ -1,4 +1,3 @@
-import logging
 from argparse import ArgumentParser
 from typing import Any
 
@@ -28,5 +27,5 @@ class Command(MailroomCommand):
             blocking_threads=4,  # each holds a database connection
             workers_kill_timeout=5,
             log_level=LogLevels.warning,
-            log_dictconfig={"root": {"handlers": ["console"], "level": logging.getLogger().level}},
+            log_dictconfig=settings.LOGGING | {"loggers": {"_granian": {}}},
         ).serve()
