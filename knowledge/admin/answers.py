@@ -1,5 +1,7 @@
 """The pages for what was learnt: saved answers, translations, and the questions still without an answer."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import Func, IntegerField, Min, OuterRef, QuerySet, Subquery
@@ -30,7 +32,7 @@ class SavedAnswerAdmin(ModelAdmin):
     def opening(self, saved: SavedAnswer) -> str:
         return Truncator(saved.answer).chars(100)
 
-    def save_model(self, request: HttpRequest, obj: SavedAnswer, form: forms.Form, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: forms.Form, change: bool) -> None:
         answers.keep(obj)
 
     def delete_model(self, request: HttpRequest, obj: SavedAnswer) -> None:
@@ -116,9 +118,7 @@ class UnansweredQuestionAdmin(ModelAdmin):
     def has_view_permission(self, request: HttpRequest, obj: UnansweredQuestion | None = None) -> bool:
         return self.has_change_permission(request)
 
-    def save_model(
-        self, request: HttpRequest, obj: UnansweredQuestion, form: AnswerForm, change: bool
-    ) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: forms.Form, change: bool) -> None:
         answers.settle(obj, form.cleaned_data["answer"])
 
     def response_change(self, request: HttpRequest, obj: UnansweredQuestion) -> HttpResponse:

@@ -1,6 +1,6 @@
 """The pages where documents are written, uploaded or taken from the web."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
@@ -38,7 +38,7 @@ class DocumentsField(forms.FileField):
         return read
 
     @staticmethod
-    def _read(upload: UploadedFile) -> str:
+    def _read(upload: "UploadedFile[bytes]") -> str:
         reading.check_size(upload.size or 0)
         return reading.read(upload.read(), upload.name or "")
 
@@ -128,7 +128,7 @@ class DocumentAdmin(ModelAdmin):
     actions = ["fetch_again"]
     readonly_fields = ["origin", "path", "problem", "fetched_at"]
 
-    def get_fields(self, request: HttpRequest, obj: Document | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Document | None = None) -> list[Any]:
         upload = ["uploads"] if obj is None or self.has_change_permission(request, obj) else []
         facts = [name for name in self.readonly_fields if obj and getattr(obj, name)]
         return ["name", *facts, *upload, "url", "text"]
@@ -140,7 +140,9 @@ class DocumentAdmin(ModelAdmin):
         documents: QuerySet[Document] = super().get_queryset(request)
         return documents.annotate(indexed=Exists(current)).defer("text")
 
-    @display(description=_("State"), label={"ready": "success", "waiting": "info", "problem": "danger"})
+    @display(
+        description=cast(str, _("State")), label={"ready": "success", "waiting": "info", "problem": "danger"}
+    )
     def state(self, document: Document) -> tuple[str, str]:
         if document.problem:
             return "problem", str(_("Could not be read"))
@@ -153,7 +155,7 @@ class DocumentAdmin(ModelAdmin):
         library.fetch_soon(documents)
         messages.info(request, _("They will be fetched in a moment."))
 
-    def save_model(self, request: HttpRequest, obj: Document, form: DocumentForm, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: forms.Form, change: bool) -> None:
         library.save(obj)
         for name, text in form.cleaned_data["uploads"][1:]:
             library.save(Document(name=name, text=text, origin=Document.Origin.UPLOAD))

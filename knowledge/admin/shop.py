@@ -35,9 +35,7 @@ class ShopForm(forms.ModelForm[Shop]):
 class ShopAdmin(ModelAdmin):
     form = ShopForm
 
-    def changelist_view(
-        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
-    ) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         """There is one shop, so its list is its form."""
         if shop := Shop.objects.first():
             return redirect("admin:knowledge_shop_change", shop.pk)
@@ -47,7 +45,7 @@ class ShopAdmin(ModelAdmin):
         self, request: HttpRequest, form_url: str = "", extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
         if Shop.objects.exists():
-            return self.changelist_view(request)
+            return redirect("admin:knowledge_shop_changelist")
         response: HttpResponse = super().add_view(request, form_url, {"show_save_and_add_another": False})
         return response
 
@@ -106,9 +104,7 @@ class WordingAdmin(ModelAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def changelist_view(
-        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
-    ) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         if not self.has_change_permission(request):
             raise PermissionDenied
         language = request.GET.get("language", "")

@@ -86,7 +86,7 @@ def _index_to_fill(full: bool) -> SearchIndex:
 @cache
 def recipe() -> str:
     """Changes with the glossary too, so that an upgrade makes the rows again. Their vectors are kept."""
-    data = [languages.words(topic, code) for topic in ("documents", "glossary") for code in languages.CODES]
+    data = [languages.words(topic, code) for topic in ("documents", "policies") for code in languages.CODES]
     return hashlib.sha256(repr([RECIPE, data]).encode()).hexdigest()[:8]
 
 

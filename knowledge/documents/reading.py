@@ -15,7 +15,8 @@ from config.errors import MailroomError
 from knowledge.text import storable
 
 LIMIT_BYTES = 50 * 2**20
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+# Offered more code pages, the detector takes short Western texts for Baltic or Mac ones.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a DOCX that has a password
 FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---\n")
 NOT_CONTENT = (

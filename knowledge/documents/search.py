@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
@@ -96,7 +95,7 @@ def read_document(name: str) -> str:
     """The text of one of the shop's documents, never of any other file. The name may lack its ending."""
     name = storable(name).strip()
     readable = Document.objects.exclude(text="")
-    if exact := readable.filter(Q(name=name)).first():
+    if exact := readable.filter(name=name).first():
         return exact.text
     wanted = _loosely(name)
     fitting = [

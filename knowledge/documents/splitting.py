@@ -87,26 +87,26 @@ def _headings(text: str, lines: list[str]) -> Iterator[tuple[int, int, int, str]
             yield start, end, int(token.tag[1]), _plain_line(tokens[position + 1].content)
         elif token.type in ("paragraph_open", "ordered_list_open"):
             alone = not any(lines[start + 1 : start + 2])
-            if _looks_like_heading(
-                lines[start].strip(), alone=alone, numbered=token.type != "paragraph_open"
-            ):
+            # "2. Warranty" by itself heads a section; among other items it is only a step.
+            listed = token.type == "ordered_list_open" and any(map(_NUMBERING.match, lines[start + 1 : end]))
+            if not listed and _looks_like_heading(lines[start].strip(), alone=alone):
                 # The first line of a plain text is its title.
                 level = INFORMAL_LEVEL - (start == 0)
                 yield start, start + 1, level, _NUMBERING.sub("", _plain_line(lines[start]))
 
 
-def _looks_like_heading(line: str, *, alone: bool, numbered: bool) -> bool:
+def _looks_like_heading(line: str, *, alone: bool) -> bool:
     """Plain text, PDFs and many Word files mark a heading only by the look of its line."""
     words = _NUMBERING.sub("", line.strip("*_"))
     if len(words) > 100 or not words.lstrip("¿")[:1].isalpha():
         return False
     if words.endswith("?"):
-        return not numbered and not _SENTENCE_END.search(words)
+        return not _SENTENCE_END.search(words)
     if re.search(r"\d|[.,;!]$|: |[|@]", words) or len(words.split()) > 8:
         return False
     if words.isupper() or (line.startswith("**") and line.endswith("**")):
         return True
-    return alone and not numbered and not words.endswith(":") and words[0].isupper()
+    return alone and not words.endswith(":") and words[0].isupper()
 
 
 def _plain_line(markdown: str) -> str:

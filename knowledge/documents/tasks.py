@@ -33,8 +33,8 @@ def update_index() -> None:
     # A long job goes to the back of the queue now and then, so that mail does not wait for all of it.
     deadline = time.monotonic() + min(120, settings.MAILROOM_TASK_SECONDS / 3)
 
-    def check_time(_done: int, _total: int) -> None:
-        if time.monotonic() > deadline:
+    def check_time(done: int, _total: int) -> None:
+        if done and time.monotonic() > deadline:
             raise OutOfTime
 
     try:

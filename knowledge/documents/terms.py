@@ -93,7 +93,7 @@ def _glossary_entry(
 @cache
 def _glossary(language: str) -> tuple[dict[str, tuple[str, ...]], dict[tuple[str, ...], tuple[str, ...]]]:
     """Meanings by a word as it is listed, and by stems, which also confuse words that are not related."""
-    sections = languages.words("glossary", language)
+    sections = languages.words("policies", language)
     entries = [
         (phrase, f"#{meaning}")
         for section in sections.values()
@@ -119,4 +119,4 @@ def _common_words(language: str) -> frozenset[str]:
 
 @cache
 def _section(name: str) -> frozenset[str]:
-    return frozenset(f"#{meaning}" for meaning in languages.in_every_language("glossary", name))
+    return frozenset(f"#{meaning}" for meaning in languages.in_every_language("policies", name))

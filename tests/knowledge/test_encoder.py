@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from config.errors import MailroomError
+from knowledge import encoder
+
+
+def test_a_translation_lies_closer_than_another_subject():
+    question, translation, other = encoder.encode(
+        ["How long does delivery take?", "Quanto tempo demora a entrega?", "The cat sleeps on the sofa."]
+    )
+    assert question @ translation > 0.8
+    assert question @ other < 0.2
+
+
+def test_any_text_gets_a_unit_vector():
+    vectors = encoder.encode(["", "\0\ud800", "🙂", "word " * 100_000])
+    assert vectors.dtype == np.float32
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    assert encoder.encode([]).shape == (0, encoder.DIMENSIONS)
+
+
+def test_more_texts_than_are_remembered_keep_their_order(monkeypatch):
+    monkeypatch.setattr(encoder, "REMEMBERED", 2)
+    texts = ["a long sentence about paying for a sofa by card", "tea", "a red bicycle", "tea"]
+    together = encoder.encode(texts)
+    for text, vector in zip(texts, together, strict=True):
+        assert encoder.encode([text])[0] @ vector > 0.995
+
+
+def test_an_installed_encoder_needs_no_network(monkeypatch):
+    encoder.ensure_installed()
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *args, **options: pytest.fail("downloaded"))
+    encoder.ensure_installed()
+
+
+def test_a_local_folder_without_the_weights_is_named(settings, tmp_path, monkeypatch):
+    monkeypatch.setenv("MAILROOM_CACHE", str(tmp_path / "cache"))
+    settings.MAILROOM_ENCODER_FOLDER = str(tmp_path)
+    with pytest.raises(MailroomError, match=r"lacks .*model\.safetensors"):
+        encoder.ensure_installed()
+    assert not [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]
