@@ -14,6 +14,7 @@ from knowledge.models import CatalogueSource
 from triage.models import Approval, AutoReplyRule, Draft, Message, Outgoing
 from triage.models.auto_replies import CATEGORIES
 
+# Stricter than the age at which a draft is flagged as stale, because nobody reads these.
 FRESH_FIGURES = timedelta(days=7)
 FRESH_MAIL = timedelta(days=3)
 CAP_PERIOD = timedelta(hours=24)

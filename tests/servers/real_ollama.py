@@ -17,12 +17,14 @@ from config.services.programs import installed
 MODEL = "smollm2-135m"
 SOURCE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SOURCE_FILES = ["*config.json", "model.safetensors", "tokenizer.json", "special_tokens_map.json"]
+# One thread: on a busy machine, several spend their time waiting for each other.
 MODELFILE = '''FROM .
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
 '''
 
 

@@ -1,0 +1,1 @@
+"""Scores the current set-up on labelled mail. See docs/models.md."""
