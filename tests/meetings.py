@@ -1,4 +1,4 @@
-"""Times for tests of the calendar: always ahead of the real clock, and never on a day that it changes."""
+"""Times for tests of the calendar: always ahead of the real clock, in a zone without clock changes."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo

@@ -11,7 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextInputWidget
 
 from config.errors import MailroomError
-from scheduling.calendars import busy
+from scheduling.calendars import busy, writing
 from scheduling.models import ExternalCalendar
 from scheduling.periods import Period
 
@@ -79,6 +79,8 @@ class ExternalCalendarAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        if obj.receives_meetings and {"url", "receives_meetings"}.intersection(form.changed_data):
+            writing.write_all_again()
         if obj.active:
             busy.take_snapshot(obj)
 

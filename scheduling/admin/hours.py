@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -15,23 +14,24 @@ from scheduling import feed
 from scheduling.models import Calendar, ClosedDay, OpeningHours
 from scheduling.timetable import write_down_defaults
 
+# The browser's own pickers: the admin's warn about time zones, which a wall clock does not have.
+HOUR = forms.TimeInput({"type": "time", "class": "input"}, "%H:%M")
+DAY = forms.DateInput({"type": "date", "class": "input"}, "%Y-%m-%d")
+
 
 class _Rows(TabularInline):
     extra = 0
     hide_title = True
-    # The browser's own pickers: the admin's warn about time zones, which a wall clock does not have.
-    formfield_overrides = {
-        models.TimeField: {"widget": forms.TimeInput({"type": "time", "class": "input"}, "%H:%M")},
-        models.DateField: {"widget": forms.DateInput({"type": "date", "class": "input"}, "%Y-%m-%d")},
-    }
 
 
 class OpeningHoursInline(_Rows):
     model = OpeningHours
+    form = forms.modelform_factory(OpeningHours, exclude=(), widgets={"opens": HOUR, "closes": HOUR})
 
 
 class ClosedDayInline(_Rows):
     model = ClosedDay
+    form = forms.modelform_factory(ClosedDay, exclude=(), widgets={"first": DAY, "last": DAY})
 
 
 @admin.register(Calendar)

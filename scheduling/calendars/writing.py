@@ -31,6 +31,11 @@ def write_meeting(meeting: Meeting) -> None:
         Meeting.objects.filter(pk=meeting.pk).update(written_sequence=meeting.sequence)
 
 
+def write_all_again() -> None:
+    """Another calendar now receives the meetings. The next sync copies those still to come."""
+    Meeting.objects.filter(status=Meeting.Status.BOOKED, end__gt=timezone.now()).update(written_sequence=None)
+
+
 def write_pending() -> None:
     behind = Meeting.objects.exclude(written_sequence=F("sequence"))
     # A meeting that is over and was never copied is not worth copying now.

@@ -3,8 +3,9 @@ import pytest
 from django.urls import reverse
 
 from scheduling import changes, feed
+from scheduling.availability import free_slots
 from scheduling.changes import Kind
-from scheduling.models import ExternalCalendar, OpeningHours
+from scheduling.models import Calendar, ExternalCalendar, OpeningHours
 from scheduling.tasks import sync_calendars
 from scheduling.week import Week
 from tests.meetings import BEN, MON, MONDAY, TUE, at, book, calendar_file, event, propose
@@ -115,8 +116,36 @@ def test_a_calendar_is_tried_before_it_is_saved_and_its_secrets_are_never_shown(
     assert (saved.name, saved.url, saved.password) == ("Renamed", caldav.url, caldav.password)
 
 
+def test_coming_meetings_follow_to_another_calendar(client, owner, caldav, radicale_server):
+    meeting = book(at(MON, 10))
+    other = f"{caldav.url.rstrip('/')}-other/"
+    radicale_server.http.request("MKCALENDAR", other)
+    form = {"name": "Work", "kind": "caldav", "url": other, "username": caldav.username}
+    client.force_login(owner)
+
+    page = reverse("admin:scheduling_externalcalendar_change", args=[caldav.pk])
+    client.post(page, form | {"active": "on", "receives_meetings": "on"})
+    sync_calendars()
+
+    assert str(meeting.uid) in radicale_server.http.get(other).text
+
+
 def test_meetings_are_written_to_one_calendar_only(client, owner, caldav):
     form = {"name": "Second", "kind": "caldav", "url": caldav.url, "receives_meetings": "on"}
     client.force_login(owner)
 
     assert "already written" in client.post(reverse("admin:scheduling_externalcalendar_add"), form).text
+
+
+def test_the_owner_edits_hours_and_holidays_and_a_backward_row_is_refused(client, owner):
+    client.force_login(owner)
+    page = reverse("admin:scheduling_calendar_change", args=[Calendar.objects.create().pk])
+    form = {"length_minutes": 45, "buffer_minutes": 0, "notice_hours": 2, "hold_hours": 48}
+    for rows in ("hours", "closed_days"):
+        form |= {f"{rows}-TOTAL_FORMS": 1, f"{rows}-INITIAL_FORMS": 0}
+    form |= {"hours-0-weekday": TUE, "hours-0-opens": "10:00", "closed_days-0-first": MONDAY}
+
+    assert "must end after they begin" in client.post(page, form | {"hours-0-closes": "09:00"}).text
+    client.post(page, form | {"hours-0-closes": "11:00"})
+
+    assert free_slots(at(MON, 0), at(6, 0)) == [at(TUE, 10)]

@@ -4,7 +4,7 @@ import calendar
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from agents.scheduler.grammar.pieces import Said
+from agents.scheduler.grammar.said import Said
 
 WEEK = timedelta(weeks=1)
 SOON = timedelta(days=120)

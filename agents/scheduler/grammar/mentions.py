@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from agents.scheduler.grammar import zones
-from agents.scheduler.grammar.pieces import BOUNDS, DAY_KEYS, HOUR_KEYS, Piece, Said, only, pieces
+from agents.scheduler.grammar.pieces import pieces
+from agents.scheduler.grammar.said import BOUNDS, DAY_KEYS, HOUR_KEYS, Piece, Said, only
 from agents.scheduler.grammar.tokens import Tokens
 
 LONGEST_GAP = 5

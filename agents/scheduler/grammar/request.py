@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.days import Days, Today
 from agents.scheduler.grammar.mentions import Mention, mentions
-from agents.scheduler.grammar.pieces import DAY_KEYS, HOUR_KEYS, only
 from agents.scheduler.grammar.roles import Context, Role
+from agents.scheduler.grammar.said import DAY_KEYS, HOUR_KEYS, only
 from agents.scheduler.grammar.tokens import Token, Tokens, tokenize
 from agents.scheduler.grammar.windows import Window
 from knowledge import languages

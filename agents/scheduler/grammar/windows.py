@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from agents.scheduler.grammar.days import Days
-from agents.scheduler.grammar.pieces import Said
+from agents.scheduler.grammar.said import Said
 from agents.scheduler.grammar.zones import zone_named
 
 LONGEST_MEETING_RANGE = timedelta(hours=1)  # "from 3 to 4" is a meeting; "from 2 to 5" is a choice
