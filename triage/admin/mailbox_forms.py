@@ -62,7 +62,7 @@ class MailboxForm(forms.ModelForm[Mailbox]):
     def _require_what_is_needed(self, data: dict[str, Any]) -> None:
         if not (data["imap_host"] or data["smtp_host"]):
             self.add_error("imap_host", _("Give a server for receiving, for sending, or for both."))
-        if data["login"] != Mailbox.Login.PASSWORD:
+        elif data["login"] != Mailbox.Login.PASSWORD:
             if not data["oauth_client_id"]:
                 self.add_error("oauth_client_id", _("OAuth2 needs the ID of your registered application."))
         elif data["imap_host"] and data["fetching"] and not data["password"]:

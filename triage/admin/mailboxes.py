@@ -78,6 +78,10 @@ class MailboxAdmin(ModelAdmin):
             return "other", _("Sends only") if mailbox.smtp_host else _("Switched off")
         return ("ok", _("Connected")) if mailbox.fetched_at else ("other", _("Starting"))
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """How far back to go is settled by the first connection."""
+        return ["draft_days", "history_days"] if obj and obj.cursors.exists() else []
+
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
         return [
@@ -121,7 +125,7 @@ class MailboxAdmin(ModelAdmin):
         response: HttpResponse = super().changeform_view(request, *args, **kwargs)
         # After the form's transaction, which must not stay open while a server is slow to answer.
         if "_test" in request.POST and response.status_code == 302:
-            mailbox = Mailbox.objects.get(address=request.POST["address"].strip().lower())
+            mailbox = get_object_or_404(Mailbox, address=request.POST.get("address", "").strip().lower())
             self._test(request, mailbox)
             return _page_of(mailbox)
         return response

@@ -13,7 +13,6 @@ from triage.mailboxes.servers import Server
 from triage.models import Mailbox, Outgoing
 
 GRANT_DEPENDS_ON = {"login", "address", "username", "oauth_client_id", "oauth_tenant", "oauth_token_url"}
-HOW_FAR_BACK = {"draft_days", "history_days"}
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,6 @@ def save_settings(mailbox: Mailbox, changed: Iterable[str]) -> None:
     mailbox.save(update_fields=[*fields, "changed_at", "fetch_error"])
     if fields & GRANT_DEPENDS_ON:
         oauth.disconnect(mailbox)
-    if fields & HOW_FAR_BACK:
-        mailbox.cursors.all().delete()
     waiting = Outgoing.objects.filter(mailbox=mailbox, state=Outgoing.State.QUEUED, attempts__gt=0)
     waiting.update(send_at=timezone.now())
 

@@ -106,10 +106,12 @@ def _recipients(to: Sequence[str], cc: Sequence[str], parent: Message | None) ->
 
 
 def _is_machine(address: str, parent: Message | None) -> bool:
-    named = Address("", address.lower())
-    if senders.is_unattended(named) or named.address.startswith("mailer-daemon@"):
+    address = address.lower()
+    if address.startswith("mailer-daemon@"):
         return True
+    if parent is None or address not in (parent.from_address.lower(), parent.reply_to.lower()):
+        return senders.is_unattended(Address("", address))
     # A person who corrects a mail's category has read it, and knows better than its headers.
-    if parent is None or not parent.machine or parent.corrected_categories:
-        return False
-    return address.lower() in (parent.from_address.lower(), parent.reply_to.lower())
+    return not parent.corrected_categories and bool(
+        parent.machine or senders.is_unattended(Address("", address))
+    )
