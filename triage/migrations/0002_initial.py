@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
         ("triage", "0001_search_configuration"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -455,6 +456,30 @@ class Migration(migrations.Migration):
                 "verbose_name": "mailbox",
                 "verbose_name_plural": "mailboxes",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SavedReply",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=100, unique=True, verbose_name="title")),
+                (
+                    "body",
+                    models.TextField(
+                        help_text="{customer}, {order}, {me} and {shop} are filled in for you. Put anything else that must be filled in before sending in double brackets: [[tracking code]].",
+                        verbose_name="text",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "saved reply",
+                "verbose_name_plural": "saved replies",
+                "ordering": ["title"],
             },
         ),
         migrations.CreateModel(
@@ -974,6 +999,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("typing", models.BooleanField(default=False)),
+                ("seen_at", models.DateTimeField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="presences",
+                        to="triage.conversation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -1054,6 +1103,18 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                ("token", models.UUIDField(primary_key=True, serialize=False)),
+                (
+                    "outgoing",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="triage.outgoing"
                     ),
                 ),
             ],
@@ -1167,6 +1228,34 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(fields=["status", "-last_message_at"], name="conversation_recent"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["-last_message_at", "-id"], name="conversation_all"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("urgent", True)), fields=["-last_message_at"], name="conversation_urgent"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["assignee", "status"], name="conversation_assigned"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("snoozed_until__isnull", False)),
+                fields=["snoozed_until", "id"],
+                name="conversation_snoozed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fields=["categories"], name="conversation_categories"
+            ),
         ),
         migrations.AddIndex(
             model_name="conversation",

@@ -5,6 +5,7 @@ from triage.models.mailboxes import FolderCursor, Mailbox
 from triage.models.messages import Attachment, Message, RawMail
 from triage.models.outbox import Alert, Outgoing, OutgoingFile
 from triage.models.questions import StaffQuestion
+from triage.models.teamwork import Presence, SavedReply, Submission
 from triage.models.tokens import ApiToken
 from triage.models.trials import Trial
 
@@ -22,8 +23,11 @@ __all__ = [
     "Message",
     "Outgoing",
     "OutgoingFile",
+    "Presence",
     "RawMail",
     "Run",
+    "SavedReply",
     "StaffQuestion",
+    "Submission",
     "Trial",
 ]

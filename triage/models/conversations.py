@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -40,6 +41,17 @@ class Conversation(models.Model):
         indexes = [
             models.Index(fields=["status", "-urgent", "waiting_since", "id"], name="conversation_queue"),
             models.Index(fields=["status", "-last_message_at"], name="conversation_recent"),
+            models.Index(fields=["-last_message_at", "-id"], name="conversation_all"),
+            models.Index(
+                fields=["-last_message_at"], condition=models.Q(urgent=True), name="conversation_urgent"
+            ),
+            models.Index(fields=["assignee", "status"], name="conversation_assigned"),
+            models.Index(
+                fields=["snoozed_until", "id"],
+                condition=models.Q(snoozed_until__isnull=False),
+                name="conversation_snoozed",
+            ),
+            GinIndex(fields=["categories"], name="conversation_categories"),
             models.Index(fields=["correspondent", "subject_key"], name="conversation_subject"),
         ]
 
