@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -51,13 +51,26 @@ PAGES: dict[StrOrPromise, tuple[Page, ...]] = {
     ),
     _("Knowledge"): (
         _admin(_("Products"), "sell", "knowledge.product"),
+        _admin(_("Scheduled imports"), "sync", "knowledge.cataloguesource"),
         _admin(_("Documents"), "description", "knowledge.document"),
-        _admin(_("Saved answers"), "lightbulb", "knowledge.savedanswer"),
         _admin(_("Saved replies"), "quickreply", "triage.savedreply"),
+    ),
+    _("Learning"): (
+        Page(
+            _("Unanswered questions"),
+            "help",
+            "admin:knowledge_unansweredquestion_changelist",
+            "knowledge.add_savedanswer",
+        ),
+        _admin(_("Saved answers"), "lightbulb", "knowledge.savedanswer"),
+        _admin(_("Translations"), "translate", "knowledge.translation"),
+        _admin(_("Product names"), "style", "knowledge.learntalias"),
+        _admin(_("Corrections"), "school", "knowledge.correction"),
     ),
     _("Records"): (
         _admin(_("Approval queue"), "approval", "triage.approval"),
         _admin(_("Outbox"), "outbox", "triage.outgoing"),
+        _admin(_("Meetings"), "event", "scheduling.meeting"),
         _admin(_("Audit trail"), "history", "triage.event"),
     ),
     _("Settings"): (
@@ -65,6 +78,12 @@ PAGES: dict[StrOrPromise, tuple[Page, ...]] = {
         _admin(_("Shop"), "storefront", "knowledge.shop"),
         _admin(_("Mailboxes"), "alternate_email", "triage.mailbox"),
         Page(_("Team"), "group", "team", SET_UP),
+        _admin(_("Sorting rules"), "rule", "knowledge.rule"),
+        _admin(_("Reply wording"), "edit_note", "knowledge.wording"),
+        _admin(_("Automatic replies"), "bolt", "triage.autoreplyrule"),
+        _admin(_("Meeting hours"), "schedule", "scheduling.calendar"),
+        _admin(_("Connected calendars"), "event_repeat", "scheduling.externalcalendar"),
+        _admin(_("API tokens"), "key", "triage.apitoken"),
     ),
 }
 
@@ -89,11 +108,8 @@ def groups(user: User, *, path: str) -> list[Group]:
 
 
 def _links(user: User, pages: tuple[Page, ...]) -> list[Link]:
-    links = []
-    for page in pages:
-        try:
-            if user.has_perm(page.permission):
-                links.append(Link(page.label, page.icon, reverse(page.url_name)))
-        except NoReverseMatch:
-            continue
-    return links
+    return [
+        Link(page.label, page.icon, reverse(page.url_name))
+        for page in pages
+        if user.has_perm(page.permission)
+    ]

@@ -1,3 +1,3 @@
-from triage.admin import auto_replies, mailboxes, outbox, tokens
+from triage.admin import approvals, auto_replies, left_out, mailboxes, outbox, teamwork, tokens
 
-__all__ = ["auto_replies", "mailboxes", "outbox", "tokens"]
+__all__ = ["approvals", "auto_replies", "left_out", "mailboxes", "outbox", "teamwork", "tokens"]

@@ -29,6 +29,10 @@ class Queue:
     order: tuple[str, ...] = OLDEST_FIRST
     counted: bool = True
 
+    @property
+    def oldest_first(self) -> bool:
+        return self.order == OLDEST_FIRST
+
     def conversations(self, user: User) -> QuerySet[Conversation]:
         found = Conversation.objects.order_by(*self.order)
         snoozed = Q(snoozed_until__gt=timezone.now())
