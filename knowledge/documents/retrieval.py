@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from knowledge import encoder
 from knowledge.documents import store, tasks
@@ -33,7 +33,6 @@ class Shortlist:
     needs: list[Need]
     passages: list[Passage] = field(default_factory=list)
     similarities: dict[str, float] = field(default_factory=dict)  # by vector id, on the encoder's scale
-    preferred: list[int] = field(default_factory=list)  # passages in an Ollama model's order
     by_terms_alone: bool = False  # the vectors could not be searched
 
 
@@ -124,8 +123,8 @@ def _fill(found: Shortlist, rows: QuerySet[Passage], similarities: dict[str, flo
     near = rows.filter(vector_ids__overlap=list(similarities)).values_list("pk", "vector_ids")
     closeness = {pk: max(similarities.get(key, -1.0) for key in keys) for pk, keys in near}
     by_vector = sorted(closeness, key=lambda pk: (-closeness[pk], -lexical[pk], pk))[:BY_VECTOR]
-    found.passages = list(rows.filter(Q(pk__in=[*by_term, *by_vector])).order_by("pk"))
-    found.similarities, found.preferred = similarities, by_vector
+    found.passages = list(rows.filter(pk__in=[*by_term, *by_vector]).order_by("pk"))
+    found.similarities = similarities
 
 
 def _measure_here(found: Shortlist, vector: encoder.Vectors) -> None:
