@@ -1,15 +1,20 @@
 """Keeps a set of `mailroom` commands running: restarts one that dies or hangs, and stops them all."""
 
 import logging
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import django
+from django.db import connections
 
 from config import pulse
 from config.services.lease import private_folder
@@ -98,6 +103,14 @@ class Process:
                 os.killpg(self._popen.pid, signal.SIGKILL)
             self._popen.wait()
             self._popen = None
+
+
+def in_a_child(work: Callable[[], object]) -> None:
+    """For work that loads a model, whose memory the supervisor would otherwise keep for good."""
+    connections.close_all()
+    # Not forked: macOS does not allow system libraries to be used after a bare fork.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as child:
+        child.submit(work).result()
 
 
 def supervise(

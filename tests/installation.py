@@ -42,7 +42,8 @@ class Installation:
 
     @contextmanager
     def up(self, *arguments, command="up"):
-        log = self.home.with_suffix(".log")
+        self.home.mkdir(exist_ok=True)
+        log = self.home / "up.log"
         with log.open("w") as output:
             full = [*self.command, command, "--port", str(self.port), *arguments]
             process = psutil.Popen(full, env=self.environment, stdout=output, stderr=output)

@@ -7,8 +7,8 @@ from email.utils import format_datetime, make_msgid
 from pathlib import Path
 from typing import Any
 
+from django.core.management import call_command
 from django.utils import timezone
-from knowledge.shops import load_shop
 
 from knowledge.models import Shop
 from triage import intake
@@ -22,7 +22,7 @@ def load() -> None:
     """Fill a new home; one that has mail already is left as its user left it."""
     if Message.objects.exists():
         return
-    load_shop(FOLDER / "shop")
+    call_command("load_shop", FOLDER / "shop")
     for raw in mails():
         intake.receive(raw, source="sample")
 

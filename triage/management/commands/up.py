@@ -11,9 +11,10 @@ from filelock import FileLock, Timeout
 
 from config.commands import MailroomCommand
 from config.errors import MailroomError
-from config.processes import Process, supervise
+from config.processes import Process, in_a_child, supervise
 from config.services import chroma, postgres
 from config.services.lease import private_folder
+from knowledge import encoder_files
 from triage import queues
 from triage.accounts import members
 
@@ -39,7 +40,7 @@ class Command(MailroomCommand):
         if "web" in parts:
             _check_port(host, port)
         if "workers" in parts:
-            _fetch_encoder()
+            in_a_child(encoder_files.installed)
             chroma.url()
         self.prepare()
         login = self.login() if "web" in parts else None
@@ -79,12 +80,6 @@ def _processes(host: str, local: str, port: int) -> list[Process]:
         Process("clock", ["clock"], shared),
         Process("fetcher", ["fetch_mail"], shared),
     ]
-
-
-def _fetch_encoder() -> None:
-    from knowledge import encoder
-
-    encoder.ensure_installed()
 
 
 def _check_port(host: str, port: int) -> None:

@@ -1,0 +1,74 @@
+"""What must be true at the end. The SMTP server's own log is the witness for what was sent."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import icalendar
+from django.db import connection
+
+from benchmarks.soak.people import message_id
+from scheduling.models import Meeting
+from triage.models import Approval, Message, Outgoing, Run
+from triage.operating import retention
+
+OUTCOMES = {"sent", "rejected", "filed", "needs_person"}
+
+
+def failures(*, mails: int, log: list[Any], approved: dict[str, str]) -> list[str]:
+    return [*_outcomes(mails), *_replies(log, approved), *_meetings(log), *_leftovers()]
+
+
+def _outcomes(mails: int) -> Iterator[str]:
+    stored = list(Message.objects.filter(ours=False).values_list("message_id", "status"))
+    copies = Counter(key for key, _status in stored)
+    for key in map(message_id, range(mails)):
+        if copies[key] != 1:
+            yield f"{key} is stored {copies[key]} times"
+    yield from (f"{key} ended as {status}" for key, status in stored if status not in OUTCOMES)
+
+
+def _replies(log: list[Any], approved: dict[str, str]) -> Iterator[str]:
+    for parent, count in Counter(delivery.mail["In-Reply-To"] for delivery in log).items():
+        if count > 1:
+            yield f"{parent} was answered {count} times"
+    for delivery in log:
+        marks = re.findall(r"^ref \S+", delivery.mail.get_body(["plain"]).get_content(), re.MULTILINE)
+        if [approved.get(mark) for mark in marks] != delivery.recipients:
+            yield f"a reply to {delivery.recipients} left unapproved"
+    arrived = {delivery.mail["Message-ID"] for delivery in log}
+    for key, state in Outgoing.objects.values_list("message_id", "state"):
+        if state not in ("sent", "uncertain") or (state == "sent" and key not in arrived):
+            yield f"{key} is {state}, and {'arrived' if key in arrived else 'never arrived'}"
+    if lost := Approval.objects.filter(state=Approval.State.APPROVED, outgoing=None).count():
+        yield f"{lost} approvals have no reply"
+
+
+def _meetings(log: list[Any]) -> Iterator[str]:
+    booked = list(Meeting.objects.filter(status=Meeting.Status.BOOKED).order_by("start"))
+    yield from (f"two meetings overlap at {b.start}" for a, b in pairwise(booked) if b.start < a.end)
+    yield from (f"{who} has {n} meetings" for who, n in Counter(m.attendee for m in booked).items() if n > 1)
+    invited = {
+        (delivery.recipients[0], icalendar.Calendar.from_ical(part.get_content()).events[0].start)
+        for delivery in log
+        for part in delivery.mail.walk()
+        if part.get_content_type() == "text/calendar"
+    }
+    held = {(meeting.attendee, meeting.start) for meeting in booked}
+    unsure = {to[0] for to in Outgoing.objects.filter(state="uncertain").values_list("to", flat=True)}
+    for who, start in invited ^ held:
+        if who not in unsure:
+            fault = "invited but not booked" if (who, start) in invited else "booked but not invited"
+            yield f"{who} is {fault} for {start}"
+
+
+def _leftovers() -> Iterator[str]:
+    if stuck := Run.objects.filter(finished_at=None).count():
+        yield f"{stuck} runs never ended"
+    retention.prune_checkpoints()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM checkpoints")
+        if cursor.rowcount:
+            yield f"{cursor.rowcount} checkpoints are left"
