@@ -1,5 +1,6 @@
 """The `mailroom` command: Django's `manage.py`, with the database started and prepared first."""
 
+import io
 import os
 import sys
 
@@ -20,6 +21,8 @@ ON_THE_DATABASE_AS_IT_IS = {"dbshell", "makemigrations", "migrate", "showmigrati
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale: it holds mail
     pulse.follow_supervisor()
     try:
         _run(["mailroom", *sys.argv[1:]])
