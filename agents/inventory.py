@@ -64,7 +64,9 @@ def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
     aside = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] != "product"]
-    if found := mentions(text, earlier=earlier, aside=aside, subject=mail["subject"]):
+    if found := mentions(
+        text, language=reading["language"], earlier=earlier, aside=aside, subject=mail["subject"]
+    ):
         return found
     # A chat model's reading only points at the customer's own words, and a person checks the result.
     for wanted in reading.get("wanted", []):

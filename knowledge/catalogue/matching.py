@@ -1,36 +1,330 @@
 """Which products a text asks about, and how many of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from knowledge.catalogue import terms
-from knowledge.models import Product
+from knowledge.catalogue import exact, lexicon, sizes, terms, vocabulary
+from knowledge.catalogue.fitting import head_of, is_specific, read_name
+from knowledge.catalogue.lexicon import FORMS, Word
+from knowledge.catalogue.lookup import Result, look_up
+from knowledge.catalogue.phrases import Phrase, phrases_in
+from knowledge.models import Product, Shop
+from knowledge.text import storable
+
+TEXT_LIMIT = 20_000
+LOOKUP_LIMIT = 150
 
 
-@dataclass
+@dataclass(eq=False)
 class Mention:
     phrase: str
     quantity: int | None
-    products: list[Product]
-    fits: bool = True
+    products: list[Product]  # one, several that fit alike, or none
+    fits: bool = True  # otherwise they are only the nearest
     sure: bool = True
+    kind: list[Word] = field(default_factory=list, repr=False)  # what "the blue one" would build on
+    sentence: int = -1
+    incidental: bool = False  # named, but not asked for in so many words
 
 
 def mentions(
     text: str,
     *,
     asked: bool = False,
+    language: str = "",
     earlier: Sequence[Product] = (),
     aside: Sequence[str] = (),
     subject: str = "",
 ) -> list[Mention]:
-    found, quantity = [], None
-    for token in terms.tokens(terms.tidy(text)):
-        if token.text.isdigit():
-            quantity = int(token.text)
-        elif len(token.text) > 4 and (
-            products := list(Product.objects.filter(active=True, terms__contains=[token.term])[:8])
-        ):
-            found.append(Mention(token.text, quantity, products))
-            quantity = None
+    """Read a mail, or with `asked` a search, all of which is a request.
+
+    `earlier` is what our last reply quoted, and `aside` the sentences that are about something else.
+    """
+    reader = _Reader(text, language, asked=asked, aside=aside)
+    context = [reader.recall(product) for product in earlier]
+    found = reader.read(context)
+    if subject and not earlier and all(mention.incidental or not mention.products for mention in found):
+        titled = [m for m in _Reader(subject, reader.language, asked=True).read([]) if m.products and m.fits]
+        if titled and (not found or all(mention.products for mention in found)):
+            found = _Reader(text, reader.language, aside=aside).read(titled) or titled
+    elif subject and not earlier and any(len(mention.products) > 1 for mention in found):
+        _narrow(found, _Reader(subject, reader.language, asked=True).read([]))
     return found
+
+
+def _narrow(found: list[Mention], titled: list[Mention]) -> None:
+    """The subject may say which one: "27-inch monitor", and then "how much are 3 monitors?"."""
+    for mention in found:
+        named = [other.products[0] for other in titled if other.fits and len(other.products) == 1]
+        if mention.fits and len(among := [product for product in named if product in mention.products]) == 1:
+            mention.products = among
+
+
+class _Reader:
+    def __init__(self, text: str, language: str, *, asked: bool = False, aside: Sequence[str] = ()) -> None:
+        self.text = terms.tidy(storable(text[:TEXT_LIMIT]))
+        self.asked, self.shop_language, self.vocabulary = asked, Shop.current().language, vocabulary.current()
+        tokens = terms.tokens(self.text)
+        self.language = language or lexicon.language_of(tokens, self.shop_language)
+        self.skus = exact.skus_in(self.text, numeric=asked and self.text.strip().isdecimal())
+        self.learnt = exact.learnt_in(tokens)
+        flat = self.text.replace("\n", " ")
+        starts = ((flat.find(terms.tidy(sentence)[:60]), len(sentence)) for sentence in aside)
+        self.aside = [range(start, start + length) for start, length in starts if start >= 0]
+        self.found: list[Mention] = []
+        self.context: list[Mention] = []
+        self.heads_counted: int | None = None
+        self.waiting: Phrase | None = None  # a quantity or a variant that came before its product
+
+    def recall(self, product: Product) -> Mention:
+        name = read_name(product.name, self.shop_language)
+        kind = [replace(word) for word in name.words if word in name.heads]
+        return Mention(product.name, None, [product], kind=kind)
+
+    def read(self, context: list[Mention]) -> list[Mention]:
+        self.context = context
+        masked = list(self.text)
+        for start, end in self.skus:  # as one word, so that its digits are no quantity
+            masked[start:end] = "z" * (end - start)
+        phrases = list(phrases_in("".join(masked), self.language, self._is_known))[: 10 * LOOKUP_LIMIT]
+        for phrase in phrases:
+            if len(self.found) < LOOKUP_LIMIT:
+                self._take(phrase)
+        if any(not mention.incidental for mention in self.found):
+            return [mention for mention in self.found if not mention.incidental]
+        return self.found
+
+    def _is_known(self, word: Word) -> bool:
+        return self.vocabulary.knows(word) or (word.token.start, word.token.end) in self.skus
+
+    def _is_aside(self, phrase: Phrase) -> bool:
+        return any(phrase.start in span for span in self.aside)
+
+    def _take(self, phrase: Phrase) -> None:
+        if phrase.each and phrase.words and phrase.quantity in (None, 1) and not phrase.unwanted:
+            phrase.quantity = self.heads_counted or phrase.quantity  # "14 cooks, an apron for each"
+        elif phrase.words and (phrase.quantity or 0) > 1 and not any(map(self._is_known, phrase.words)):
+            self.heads_counted = phrase.quantity
+        if phrase.unwanted and not (phrase.refused and (self.found or self.context)):
+            return
+        if phrase.prefers and not phrase.words and self.found:
+            self.found[-1].products = sizes.preferred(self.found[-1].products, phrase.prefers)
+        if not phrase.words:
+            self._count(phrase)
+            return
+        for word in phrase.words:
+            self.vocabulary.relate(word, self.language)
+        head = head_of(phrase.core, self.language, delimited=bool(phrase.quantity or phrase.introduced))
+        if result := self._named_outright(phrase):
+            self._record(phrase, result, phrase.core)
+        elif self._is_only_packaging(phrase):
+            phrase.refers_back = True
+            self._count(phrase)
+        elif (head and head.is_thing) or not self._continues(phrase):
+            self._record(phrase, self._search(phrase, head), phrase.core, head)
+
+    def _is_only_packaging(self, phrase: Phrase) -> bool:
+        """ "Six bottles", after the oil was named, in a shop that sells no bottles as such."""
+        if not (phrase.quantity and phrase.core and (self.found or self.context)):
+            return False
+        if not all(FORMS in word.families for word in phrase.core):
+            return False
+        result = look_up(phrase.core, phrase.core[0], self.vocabulary, self.shop_language)
+        return not result.sure or not self.found or self.found[-1].quantity is None
+
+    def _named_outright(self, phrase: Phrase) -> Result | None:
+        core = phrase.core or phrase.words
+        for word in core:
+            if product := self.skus.get((word.token.start, word.token.end)):
+                return Result([product], fits=True, sure=True, explained=[word])
+        for (start, end), product in sorted(self.learnt.items(), key=lambda pair: pair[0][0] - pair[0][1]):
+            inside = [word for word in core if start <= word.token.start < end]
+            if inside and not any(word.is_thing or is_specific(word) for word in core if word not in inside):
+                return Result([product], fits=True, sure=True, explained=inside)
+        return None
+
+    def _search(self, phrase: Phrase, head: Word | None) -> Result:
+        if head is None and not any(w.token.kind == "code" or FORMS in w.families for w in phrase.core):
+            return Result()
+        if head and head.is_unknown and not self.vocabulary.terms_for(head) and not self._is_pointed(phrase):
+            head = next((word for word in phrase.core if self.vocabulary.knows(word)), head)
+        result = look_up(phrase.words, head, self.vocabulary, self.shop_language)
+        if self._is_pointed(phrase) and not (result.fits and len(result.products) == 1):
+            strange = [w for w in phrase.words if w.token.kind == "word" and len(w.token.text) > 3]
+            if strange := [word for word in strange if not self.vocabulary.terms_for(word)]:
+                self.vocabulary.relate_by_meaning(strange, self.text)
+                if any(word.alike for word in strange):
+                    result = look_up(phrase.words, head, self.vocabulary, self.shop_language)
+        if not result.products and head and head.is_unknown:
+            # The unknown word may be a brand or a verb, and the rest still names something.
+            known = next(
+                (word for word in phrase.core if word is not head and self.vocabulary.knows(word)), None
+            )
+            if known:
+                result = look_up(phrase.words, known, self.vocabulary, self.shop_language)
+                result.fits, result.sure = result.fits and not known.is_thing, False
+        return result
+
+    def _is_pointed(self, phrase: Phrase) -> bool:
+        """Plainly the thing that is being asked for."""
+        if self.asked:
+            return True
+        if self._is_aside(phrase):
+            return phrase.direct and bool(phrase.quantity)
+        return phrase.direct or (phrase.quantity or 0) > 1
+
+    def _continues(self, phrase: Phrase) -> bool:
+        """ "Three of the 5 m ones" and "in blue" name a variant of what was named before."""
+        for previous in [*reversed(self.found), *self.context][:4]:
+            is_elsewhere = self._is_aside(phrase) and previous.sentence != phrase.sentence
+            if not previous.kind or (is_elsewhere and not phrase.quantity):
+                continue
+            words = [*previous.kind, *phrase.words]
+            telling = [word for word in phrase.core if not word.is_unknown or self.vocabulary.terms_for(word)]
+            if not telling or (previous.sentence != phrase.sentence and len(telling) < len(phrase.core)):
+                continue
+            head = next((word for word in previous.kind if word.is_thing), previous.kind[0])
+            result = look_up(words, head, self.vocabulary, self.shop_language)
+            if result.fits and all(word in result.explained for word in telling):
+                self._refine(previous, phrase, result)
+                return True
+            is_variant = all(is_specific(word) and word.token.kind != "number" for word in phrase.core)
+            is_asked = previous.sentence == phrase.sentence or phrase.in_request
+            if result.products and not result.fits and is_variant and is_asked and not phrase.unwanted:
+                self._refine(previous, phrase, result)
+                return True
+        if phrase.core and all(is_specific(word) and word.token.kind != "code" for word in phrase.core):
+            self.waiting = phrase
+            return True
+        return False
+
+    def _refine(self, previous: Mention, phrase: Phrase, result: Result) -> None:
+        narrows = previous.fits and set(result.products) <= set(previous.products)
+        if previous in self.found and narrows and len(previous.products) > 1 and not phrase.unwanted:
+            self.found.remove(previous)
+            phrase.quantity = phrase.quantity or previous.quantity
+            phrase.direct = phrase.direct or not previous.incidental
+        phrase.direct = phrase.direct or phrase.in_request or previous in self.context
+        self._record(phrase, result, previous.kind)
+
+    def _count(self, phrase: Phrase) -> None:
+        """A quantity by itself belongs to what was last named: "make it 8", "2 of each"."""
+        if phrase.unwanted or not (
+            phrase.refers_back or phrase.each or phrase.in_request or self._follows(phrase)
+        ):
+            return
+        if self._is_aside(phrase) and not (
+            phrase.quantity and (phrase.refers_back or phrase.direct or phrase.each)
+        ):
+            return
+        named = [mention for mention in self.found if mention.products]
+        if not named and self.context and (phrase.quantity or phrase.in_request):
+            self.found += (named := [replace(mention) for mention in self.context])
+            if len(named) > 1 and phrase.quantity and not phrase.each:
+                self.found[-len(named) :] = named = [
+                    Mention(self._words(phrase), None, [mention.products[0] for mention in named])
+                ]
+            for mention in named:
+                mention.quantity = phrase.quantity or mention.quantity
+        elif not named:
+            self.waiting = phrase if phrase.quantity else self.waiting
+        elif phrase.quantity:
+            for mention in [m for m in named if not m.quantity] if phrase.each else named[-1:]:
+                if not mention.quantity or (phrase.quantity > 1 and (phrase.direct or mention.quantity == 1)):
+                    mention.quantity, mention.incidental = phrase.quantity, False
+
+    def _follows(self, phrase: Phrase) -> bool:
+        return bool(self.found) and self.found[-1].sentence == phrase.sentence
+
+    def _words(self, phrase: Phrase, explained: Sequence[Word] = ()) -> str:
+        words = [word for word in phrase.words if not word.in_tail or word in explained] or phrase.words
+        if not words:
+            return str(phrase.quantity)
+        return " ".join(self.text[words[0].token.start : words[-1].token.end].split()).replace("[", "")[:120]
+
+    def _record(self, phrase: Phrase, result: Result, kind: list[Word], head: Word | None = None) -> None:
+        if phrase.unwanted:
+            self._withdraw(result)
+            return
+        pointed = self._is_pointed(phrase)
+        if not result.fits and head and not (head.is_thing or self.vocabulary.knows(head)):
+            result = Result()  # what lies near a guess is not worth offering
+        if result.products:
+            is_plain = result.fits and not result.by_detail
+            if not (is_plain or pointed or (phrase.in_request and not self._is_aside(phrase))):
+                return
+        elif not (pointed and self._is_a_product(phrase, head)):
+            return
+        mention = Mention(
+            self._words(phrase, result.explained),
+            phrase.quantity,
+            sizes.preferred(result.products, phrase.prefers),
+            fits=result.fits,
+            sure=result.sure,
+            kind=[word for word in kind if not is_specific(word) and word in (*result.explained, head)],
+            sentence=phrase.sentence,
+            incidental=not pointed and (self._is_aside(phrase) or not phrase.in_request),
+        )
+        self._by_amount(phrase, mention, head)
+        waiting, self.waiting = self.waiting, None
+        if waiting and not waiting.words and not mention.quantity and (waiting.refers_back or waiting.each):
+            mention.quantity = waiting.quantity
+        elif waiting and waiting.words and waiting.sentence == phrase.sentence and mention.kind:
+            result = look_up([*waiting.words, *mention.kind], head, self.vocabulary, self.shop_language)
+            if result.fits and len(result.products) == 1 and waiting.words[0] in result.explained:
+                self._merge(replace(mention, quantity=waiting.quantity, products=result.products, fits=True))
+        self._merge(mention)
+
+    def _is_a_product(self, phrase: Phrase, head: Word | None) -> bool:
+        """Worth saying that we do not carry it. An unknown word could be anything."""
+        if head is None or head.guessed:
+            return False
+        return head.is_thing or self.asked or (phrase.direct and len(head.token.text) > 3 and not self.found)
+
+    def _by_amount(self, phrase: Phrase, mention: Mention, head: Word | None) -> None:
+        """In "6 kg of rice" the measure is the quantity."""
+        amount, *rest = phrase.words
+        if phrase.quantity or amount.token.kind != "measure" or not rest or not rest[0].after_of:
+            return
+        result = look_up(rest, head, self.vocabulary, self.shop_language)
+        if result.fits and (packs := sizes.packs_for(amount.token, result.products)):
+            mention.products, mention.quantity = [packs[0]], packs[1]
+            mention.fits, mention.sure = True, result.sure and packs[1] == 1
+
+    def _withdraw(self, result: Result) -> None:
+        if not result.fits:
+            return
+        for mention in (*self.found, *self.context):
+            left = [product for product in mention.products if product not in result.products]
+            if len(left) < len(mention.products) and (
+                left or mention in self.context or len(result.products) == 1
+            ):
+                mention.products = left or mention.products
+                self.found = [other for other in self.found if left or other is not mention]
+                self.context = [other for other in self.context if left or other is not mention]
+
+    def _merge(self, new: Mention) -> None:
+        """A product that is named twice is one line. The more exact words and the later quantity count."""
+        for old in self.context:
+            if (
+                new.fits
+                and len(new.products) > 1
+                and len(old.products) == 1
+                and old.products[0] in new.products
+            ):
+                new.products = old.products
+        for at, old in enumerate(self.found):
+            ours, theirs = set(new.products), set(old.products)
+            if not ours or not theirs or old.fits != new.fits:
+                if not ours and not theirs and old.phrase == new.phrase:
+                    return
+                continue
+            both_counted = bool(old.quantity and new.quantity and ours != theirs)
+            if (ours <= theirs or theirs <= ours) and not both_counted:
+                kept = new if ours < theirs else old
+                quantity = new.quantity if new.quantity not in (None, 1) else old.quantity or new.quantity
+                self.found[at] = replace(
+                    kept, quantity=quantity, incidental=old.incidental and new.incidental
+                )
+                return
+        self.found.append(new)

@@ -167,3 +167,9 @@ def of_product(sku: str, name: str, aliases: Iterable[str]) -> tuple[list[str], 
             t.term: text[t.start : t.end].lower() for t in found if t.kind == "word" and len(t.text) < 40
         }
     return sorted(term for term in terms if len(term) <= 120), words
+
+
+def size_of(token: Token) -> Decimal | None:
+    """A measure in its base unit."""
+    size = token.term.removesuffix(token.dimension)
+    return Decimal(size) if token.kind == "measure" and re.fullmatch(r"\d+(\.\d+)?", size) else None

@@ -1,0 +1,162 @@
+"""What the words of a request or a product name are: their role in a sentence, and what they mean."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
+
+from knowledge import languages
+from knowledge.catalogue import terms
+from knowledge.catalogue.terms import Token
+from knowledge.text import fold
+
+LONGEST_ENTRY = 4
+THINGS, FORMS, QUALITIES = "things", "forms", "qualities"
+
+Key = tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A token with what is known about it."""
+
+    token: Token
+    role: str = ""  # from requests.toml; "" for a word that describes
+    meanings: frozenset[str] = frozenset()  # glossary entries, as "family.name"
+    compound: frozenset[str] = frozenset()  # those of the entry of several words that it is part of
+    span: int = 1  # how many describing words that entry has
+    in_tail: bool = False  # after "for" or "with", so not what the thing is
+    after_of: bool = False
+    guessed: bool = False  # its meanings are those of a word spelt nearly the same
+    alike: dict[str, float] = field(default_factory=dict)  # catalogue terms that it may stand for
+
+    @property
+    def families(self) -> set[str]:
+        return {meaning.partition(".")[0] for meaning in self.compound or self.meanings}
+
+    @property
+    def is_thing(self) -> bool:
+        return THINGS in self.families
+
+    @property
+    def is_plural(self) -> bool:
+        return self.token.text.endswith("s") and self.token.text != self.token.term
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.token.kind == "word" and not self.families
+
+
+@dataclass(frozen=True)
+class Grammar:
+    head_first: bool
+    noun_endings: tuple[str, ...]
+    roles: dict[Key, str]
+    numbers: dict[str, Decimal]
+    multipliers: dict[str, int]
+
+
+def _key(entry: str) -> Key:
+    return tuple(token.text for token in terms.tokens(terms.tidy(entry.replace("_", " "))))
+
+
+@cache
+def grammar(language: str) -> Grammar:
+    data = languages.words("requests", language)
+    # The first role listed wins.
+    roles = {
+        _key(entry): role for role, entries in reversed(data["roles"].items()) for entry in entries.split()
+    }
+    return Grammar(
+        head_first=data["head_first"],
+        noun_endings=tuple(data["noun_endings"]),
+        roles=roles,
+        numbers={fold(word): Decimal(str(value)) for word, value in data["numbers"].items()},
+        multipliers={fold(word): value for word, value in data["multipliers"].items()},
+    )
+
+
+@cache
+def _connectives() -> frozenset[str]:
+    """Left out when entries are compared: "cabo de aço" is also written "cabo aço"."""
+    lists = (languages.words("requests", code)["connectives"] for code in languages.CODES)
+    return frozenset(" ".join(lists).split())
+
+
+def _telling(tokens: Sequence[Token]) -> Key:
+    return tuple(token.term for token in tokens if token.text not in _connectives())
+
+
+@cache
+def _glossary() -> dict[Key, dict[str, frozenset[str]]]:
+    """Terms -> language -> meanings."""
+    found: dict[Key, dict[str, frozenset[str]]] = defaultdict(dict)
+    for code in languages.CODES:
+        for family, entries in languages.words("glossary", code).items():
+            for name, spellings in entries.items():
+                for spelling in spellings.split(", "):
+                    tokens = terms.tokens(spelling)
+                    by_language = found[_telling(tokens) or (tokens[0].term,)]
+                    by_language[code] = by_language.get(code, frozenset()) | {f"{family}.{name}"}
+    return dict(found)
+
+
+@cache
+def spellings() -> dict[str, set[Key]]:
+    """Each meaning's entries in every language."""
+    found = defaultdict(set)
+    for key, by_language in _glossary().items():
+        for meaning in frozenset().union(*by_language.values()):
+            found[meaning].add(key)
+    return dict(found)
+
+
+@cache
+def single_words() -> frozenset[str]:
+    return frozenset(key[0] for key in _glossary() if len(key) == 1)
+
+
+def meanings_of(key: Key, language: str) -> frozenset[str]:
+    """A word's own language comes first, because of false friends. People borrow from the others."""
+    by_language = _glossary().get(key, {})
+    return by_language.get(language) or frozenset().union(*by_language.values())
+
+
+def language_of(tokens: Sequence[Token], default: str) -> str:
+    """Good enough for a product name or a short phrase, where statistics are not."""
+    votes = Counter({default: 1})
+    for token in tokens:
+        if token.kind == "word" and len(token.text) > 1:
+            known = set(_glossary().get((token.term,), ()))
+            known |= {code for code in languages.CODES if (token.text,) in grammar(code).roles}
+            votes.update(dict.fromkeys(known, 2))
+    return votes.most_common(1)[0][0]
+
+
+def words_of(tokens: Sequence[Token], language: str, *, roles: frozenset[str] | None = None) -> list[Word]:
+    """Look every token up, longest entries first. `roles` limits the roles that are recognised."""
+    known, words, at = grammar(language).roles, list[Word](), 0
+    while at < len(tokens):
+        for length in range(min(LONGEST_ENTRY, len(tokens) - at), 0, -1):
+            run = tokens[at : at + length]
+            role = known.get(tuple(token.text for token in run), "")
+            if role and (roles is None or role in roles):
+                whole = Token(run[0].kind, run[0].text, run[0].term, run[0].start, run[-1].end)
+                words.append(Word(whole, role, meanings_of(_telling(run), language)))
+            elif length == 1:
+                words.append(Word(run[0], meanings=meanings_of((run[0].term,), language)))
+            elif compound := _compound(run, language):
+                parts = [token for token in run if token.text not in _connectives()]
+                words += [Word(t, "", meanings_of((t.term,), language), compound, len(parts)) for t in parts]
+            else:
+                continue
+            at += length
+            break
+    return words
+
+
+def _compound(run: Sequence[Token], language: str) -> frozenset[str]:
+    if run[0].text in _connectives() or run[-1].text in _connectives():
+        return frozenset()
+    return meanings_of(_telling(run), language)

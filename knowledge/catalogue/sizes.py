@@ -1,0 +1,39 @@
+"""Choosing by size or price among products that are otherwise alike."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from knowledge.catalogue import terms
+from knowledge.catalogue.terms import Token
+from knowledge.models import Product
+
+
+def _sizes(product: Product) -> dict[str, Decimal]:
+    tokens = terms.tokens(terms.tidy(product.name))
+    return {token.dimension: size for token in tokens if (size := terms.size_of(token))}
+
+
+def preferred(products: list[Product], preference: str) -> list[Product]:
+    """The "cheapest", "smallest" or "largest", or all of them when that does not settle it."""
+    if len(products) < 2 or not preference:
+        return products
+    sizes = [_sizes(product) for product in products]
+    scales = [[own[unit] for own in sizes] for unit in sizes[0] if all(unit in own for own in sizes)]
+    for scale in [[product.price for product in products]] if preference == "cheapest" else scales:
+        extreme = max(scale) if preference == "largest" else min(scale)
+        if scale.count(extreme) == 1:
+            return [products[scale.index(extreme)]]
+    return products
+
+
+def packs_for(amount: Token, products: Sequence[Product]) -> tuple[Product, int] | None:
+    """What makes up an amount in the fewest packs: 6 kg of rice is two bags of 3 kg."""
+    counts = {}
+    for product in products:
+        size = _sizes(product).get(amount.dimension)
+        # A product without a size is sold by the unit that the customer used.
+        count = (terms.size_of(amount) or 0) / size if size else terms.value_of(amount.number) or Decimal(0)
+        if count >= 1 and count % 1 == 0:
+            counts[product] = int(count)
+    fewest = [pair for pair in counts.items() if pair[1] == min(counts.values())]
+    return fewest[0] if len(fewest) == 1 else None
