@@ -1,11 +1,12 @@
 """Reads a short follow-up in the light of what we last wrote."""
 
 import re
+from itertools import pairwise
 
 from django.utils.translation import gettext_noop
 
 from agents.categories import action_for
-from agents.classifier.scores import Scores
+from agents.classifier.scores import ScoredSentence, Scores
 from agents.classifier.verdict import Verdict, request_of, unsure
 from agents.classifier.vocabulary import says
 from agents.notices import notice
@@ -18,9 +19,11 @@ def in_context(mail: Mail, scores: Scores, verdict: Verdict, language: str) -> V
     ours = next((turn for turn in reversed(mail["history"]) if turn["ours"]), None)
     if ours is None:
         return verdict
-    if category := _taken_up(ours, scores, verdict, language):
+    if category := _taken_up(ours, scores, language):
         reason = notice(gettext_noop("It takes up what our last reply offered."))
-        kept = [name for name in verdict.categories if name != category and _clearly_asks(scores, name)]
+        # By itself, a bare "2" or "the second one" resembles many things.
+        says_more = sum(len(sentence.text.split()) for sentence in _unsigned(scores)) > 6
+        kept = [n for n in verdict.categories if says_more and n != category and _clearly_asks(scores, n)]
         return Verdict([category, *kept], True, reason)
     # Someone whom we have written to is no stranger, whatever their mail resembles.
     if action_for(verdict.categories) == "ignore" and verdict.categories != ["thanks"]:
@@ -28,22 +31,28 @@ def in_context(mail: Mail, scores: Scores, verdict: Verdict, language: str) -> V
     return verdict
 
 
-def _taken_up(ours: Turn, scores: Scores, verdict: Verdict, language: str) -> Category | None:
+def _taken_up(ours: Turn, scores: Scores, language: str) -> Category | None:
     """What "the second one" or "make it 5" is about."""
-    text = " ".join(sentence.text for sentence in scores.body)
-    if len(text.split()) > SHORT:
-        return None
-    open_to_context = [s for s in scores.body if max(s.labels["policy"], s.labels["complaint"]) < 0.8]
-    # A signature has numbers too.
-    has_number = any(re.search(r"(?<![\d(+-])\b\d{1,3}(?![\d)-]| \d)", s.text) for s in open_to_context[:3])
+    open_to_context = [s for s in _unsigned(scores) if max(s.labels["policy"], s.labels["complaint"]) < 0.8]
     remark = " ".join(sentence.text for sentence in open_to_context)
-    accepts, chooses = says("acceptances", remark, language), says("choices", remark, language)
-    about_goods = _clearly_asks(scores, "product") or _clearly_asks(scores, "order")
-    if ours["offered"] and (chooses or accepts or has_number) and not (about_goods and not chooses):
+    length = len(remark.split())
+    if length > SHORT:
+        return None
+    agrees = bool(re.search(r"\b\d{1,3}(?!\d)", remark)) or says("acceptances", remark, language)
+    about_goods = length > 3 and (_clearly_asks(scores, "product") or _clearly_asks(scores, "order"))
+    if ours["offered"] and (says("choices", remark, language) or (agrees and not about_goods)):
         return "meeting"
-    if ours["skus"] and (has_number or accepts) and not _clearly_asks(scores, "meeting"):
-        return None if _clearly_asks(scores, "order") else "product"
+    if ours["skus"] and agrees and not (_clearly_asks(scores, "meeting") or _clearly_asks(scores, "order")):
+        return "product"
     return None
+
+
+def _unsigned(scores: Scores) -> list[ScoredSentence]:
+    """The sentences before the signature, which has numbers of its own."""
+    for position, (sentence, following) in enumerate(pairwise(scores.body), start=1):
+        if sentence.labels["none"] < 0.5 <= following.labels["none"]:
+            return scores.body[:position]
+    return scores.body
 
 
 def _clearly_asks(scores: Scores, category: Category) -> bool:

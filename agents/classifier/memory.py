@@ -4,6 +4,7 @@ import numpy as np
 from django.utils.translation import gettext_noop
 
 from agents.categories import action_for
+from agents.classifier.network import trained
 from agents.classifier.scores import Scores, score
 from agents.classifier.verdict import Verdict
 from agents.notices import notice
@@ -12,7 +13,8 @@ from knowledge.models import Correction
 
 NEWEST = 2000
 ENCODED_AT_ONCE = 50
-SIMILAR_FROM = 0.72
+RELATED_FROM = 0.6
+SIMILAR_FROM = 0.8
 SAME_FROM = 0.92
 
 
@@ -29,7 +31,9 @@ def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None)
     similarities = vectors.astype(np.float32) @ scores.gist
     nearest = int(similarities.argmax())  # the newest of equals
     similarity, (_, categories, subject) = similarities[nearest], rows[nearest]
-    if similarity < SIMILAR_FROM:
+    # A looser likeness counts only when the corrected mail is a better guide than any shipped example.
+    nearest_example = float((trained().mail_anchors @ scores.gist).max())
+    if similarity < min(SIMILAR_FROM, max(RELATED_FROM, nearest_example)):
         return verdict
     silences_customer = action_for(verdict.categories) == "respond" and action_for(categories) == "ignore"
     if silences_customer and similarity < SAME_FROM:

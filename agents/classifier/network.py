@@ -17,6 +17,7 @@ from agents.classifier.inputs import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 SHARPNESS = 2.5  # how quickly an example's influence falls with its distance in meaning
+ANCHORS = ("sentence_anchors", "mail_anchors")
 ANCHOR_SCALE = 400  # the examples' vectors are stored as bytes
 
 
@@ -31,7 +32,8 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Network:
-    anchors: Floats  # the example sentences' vectors
+    sentence_anchors: Floats  # the examples' vectors
+    mail_anchors: Floats
     rarity: Floats
     sentence_meaning: Floats  # this and the next score `SENTENCE_LABELS`, then urgency
     sentence_spelling: Floats
@@ -46,20 +48,23 @@ class Network:
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
             arrays = {field.name: stored[field.name].astype(np.float32) for field in fields(cls)}
-        arrays["anchors"] /= ANCHOR_SCALE
+        for name in ANCHORS:
+            arrays[name] /= ANCHOR_SCALE
         return cls(**arrays)
 
     def save(self, path: Path, fingerprint: str) -> None:
         arrays = {field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)}
-        arrays["anchors"] = np.round(self.anchors * ANCHOR_SCALE).clip(-127, 127).astype(np.int8)
+        for name in ANCHORS:
+            arrays[name] = np.round(getattr(self, name) * ANCHOR_SCALE).clip(-127, 127).astype(np.int8)
         np.savez_compressed(path, allow_pickle=False, fingerprint=np.array(fingerprint), **arrays)
 
     def predict(self, texts: Sequence[str], vectors: Floats, *, has_subject: bool) -> Prediction:
         """`texts` are a mail's sentences, after its subject if it has one."""
-        scores = closeness(vectors, self.anchors) @ self.sentence_meaning
+        scores = closeness(vectors, self.sentence_anchors) @ self.sentence_meaning
         scores += np.stack([self._spelt(text, self.sentence_spelling) for text in texts])
         gist = inputs.gist(vectors, probabilities(scores, self.label_layer))
-        whole = gist @ self.mail_meaning + self._spelt(" ".join(texts), self.mail_spelling)
+        whole = closeness(gist, self.mail_anchors) @ self.mail_meaning
+        whole += self._spelt(" ".join(texts), self.mail_spelling)
         return self.weigh(texts, scores, whole, gist, has_subject=has_subject)
 
     def weigh(

@@ -30,9 +30,9 @@ def _is_reference(found: re.Match[str], text: str) -> bool:
     if digits < 3 or _DATE_OR_AMOUNT.fullmatch(number):
         return False
     # "I'd like to order 500 envelopes" names a quantity.
-    is_bare = number.isdigit() and not found["between"].strip()
-    is_round = (number.endswith("0") and digits == 3) or (number.endswith("00") and digits == 4)
-    return not (is_bare and is_round and re.match(r" [a-z]", text[found.end() : found.end() + 2]))
+    is_bare = number.isdigit() and digits <= 4 and not found["between"].strip()
+    before, after = text[max(found.start() - 20, 0) : found.start()], text[found.end() : found.end() + 2]
+    return not (is_bare and re.search(rf"{any_of('before_verbs')} $", before) and re.match(" [a-z]", after))
 
 
 @cache

@@ -13,7 +13,7 @@ LONGEST_SENTENCE = 400
 WRAPPED_LINE = 55  # a shorter line was ended by its writer, not by their mail program
 OPENING, CLOSING = 24, 8  # how many sentences are read at each end of a long mail
 
-_STOP = re.compile(r"(?<=[.!?…])[\"”')]?\s+|(?<=\?)(?=[^\W\d_]{2,}\s|¿)")
+_STOP = re.compile(r"(?<=[.!?…])[\"”')]?\s+|(?<=\?)(?=[^\W\d_]{2,}(?:\s|$)|¿)")
 _LIST_ITEM = re.compile(r"[-*•–]|\d+\s?[.)x×]\s")
 _REPLY = re.compile(r"\s*res?\s?:", re.IGNORECASE)
 _REPLY_PREFIX = re.compile(r"^(?:\s*(?:res?|fwd?|enc|rv)\s?:)+\s*", re.IGNORECASE)

@@ -16,15 +16,18 @@ from agents.state import Category, Notice
 from knowledge.categories import FILED
 
 # Filing a customer is the worst mistake, so a modest chance of one is enough to keep a mail in sight.
-ANSWER_FROM = 0.35
+ANSWER_FROM = 0.25
 POSSIBLE_FROM = 0.1
+BARELY_FROM = 0.025
 CLEAR_FROM = 0.9
-FILE_FROM = 0.75
+FILE_FROM = 0.8
 SURE_FROM = 0.75
 REQUEST_FROM = 0.5
-FURTHER_REQUEST_FROM = 0.65
-URGENT_FROM = 0.5
+FURTHER_REQUEST_FROM = 0.55
+URGENT_FROM = 0.55
 SUBJECT_WEIGHT = 0.6
+SHORT_MAIL = 8  # sentences
+TERSE = 12  # words
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,15 @@ def judge(scores: Scores) -> Verdict:
     for_staff = sum(senders[name] for name in NOTIFY)
     if senders["customer"] >= max(ANSWER_FROM, for_staff):
         return as_customer(scores)
-    # Sales pitches ask for meetings too, but not for our prices, our terms or their orders.
-    if senders["customer"] >= POSSIBLE_FROM and _asks_clearly(scores, ("product", "policy", "order")):
+    if senders["customer"] >= POSSIBLE_FROM and _asks_clearly(scores):
         return as_customer(scores)
     if sum(senders[name] for name in FILED) < FILE_FROM:
         return _for_staff(scores, for_staff) if for_staff >= 0.4 else unsure()
     kind = likeliest(scores, FILED)
     if kind == "thanks" and any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
         return as_customer(scores)
+    if _is_terse(scores) and senders["customer"] >= (POSSIBLE_FROM if kind == "thanks" else BARELY_FROM):
+        return unsure()
     return _by_wording(kind, scores, confident=True)
 
 
@@ -100,9 +104,18 @@ def is_urgent(scores: Scores) -> bool:
     return scores.urgency >= URGENT_FROM
 
 
-def _asks_clearly(scores: Scores, requests: Sequence[str]) -> bool:
+def _asks_clearly(scores: Scores) -> bool:
+    """Sales pitches ask for meetings too, and long advertisements ask questions for effect."""
+    if len(scores.body) > SHORT_MAIL:
+        return False
+    requests = ("product", "policy", "order")
     questions = [sentence for sentence in scores.body if "?" in sentence.text]
     return any(sentence.labels[name] >= CLEAR_FROM for sentence in questions for name in requests)
+
+
+def _is_terse(scores: Scores) -> bool:
+    """A few words are too little to file a mail on."""
+    return sum(len(sentence.text.split()) for sentence in scores.everything) <= TERSE
 
 
 def _names_an_order(scores: Scores) -> bool:

@@ -1,13 +1,14 @@
 """Tells which of our languages a text is in.
 
-General detectors go by letters alone, so a short English mail that names a Portuguese product reads as
-Portuguese. Here each word has one vote, and everyday words outvote names.
+Each word has one vote, so everyday words outvote the names of people and products. A general detector
+(py3langid) would add 100 MB and half a second to every process, the web's included.
 """
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from knowledge.languages import CODES, words
 from knowledge.languages.examples import examples
@@ -16,12 +17,15 @@ from knowledge.text import fold
 CHARACTERS_READ = 3000
 COMMON_WORD_COUNT = 10  # a listed everyday word counts as if the examples used it this often
 NAME_WEIGHT = 0.25
-SPELLING_WEIGHT = 1.5
-LEAST_LEAD = 0.15
+MARK_WEIGHT = 1.0
+SPELLING_COUNT = 1.5  # and a word's spelling as this many uses
+SPELLING_SHARPNESS = 2.0
+LEAST_LEAD = 0.2
 
+_ADDRESS = re.compile(r"@|://|www\.")
 _TOKEN = re.compile(r"[\w-]+|[.!?:\n¿¡]")
 
-Shares = dict[str, float]
+Counts = dict[str, float]
 
 
 def detect(text: str, default: str) -> str:
@@ -30,12 +34,14 @@ def detect(text: str, default: str) -> str:
     for word, weight in _weighted_words(text[:CHARACTERS_READ]):
         for code, share in _vote(word).items():
             votes[code] += weight * share
+    for code in CODES:
+        votes[code] += MARK_WEIGHT * any(mark in text for mark in words("detection", code)["marks"])
     best = max(votes, key=lambda code: votes[code])
     return best if votes[best] - votes.get(default, min(votes.values())) >= LEAST_LEAD else default
 
 
 def _weighted_words(text: str) -> Iterator[tuple[str, float]]:
-    plain = " ".join("" if _is_address(part) else part for part in text.split(" "))
+    plain = re.sub(r"\S+", lambda part: "" if _ADDRESS.search(part[0]) else part[0], text)
     opens_sentence = True
     for token in _TOKEN.findall(plain):
         if token.replace("-", "").isalpha():
@@ -44,43 +50,42 @@ def _weighted_words(text: str) -> Iterator[tuple[str, float]]:
         opens_sentence = not token[0].isalnum()
 
 
-def _is_address(part: str) -> bool:
-    return "\n" not in part and any(mark in part for mark in ("@", "://", "www."))
-
-
-def _vote(word: str) -> Shares:
+@lru_cache(maxsize=8192)
+def _vote(word: str) -> dict[str, float]:
+    """A word's spelling is the first guess, and the more the examples use the word, the less that counts."""
     known, spellings = _profiles()
-    counts = {code: known[code][fold(word)] for code in CODES}
-    if seen := sum(counts.values()):
-        # A word seen once may be anyone's; one seen often is a sure sign.
-        return {code: share * seen / (seen + 2) for code, share in _shares(counts).items()}
-    grams = [_shares({code: spellings[code][gram] for code in CODES}) for gram in _trigrams(word)]
-    return {code: SPELLING_WEIGHT * sum(gram[code] for gram in grams) / (len(grams) + 4) for code in CODES}
+    counts = {code: known[code].get(fold(word), 0) for code in CODES}
+    runs = _runs(word)
+    fits = {
+        code: sum(math.log(spellings[code].get(run, 0) + 0.3) for run in runs) / len(runs) for code in CODES
+    }
+    odds = {code: math.exp(SPELLING_SHARPNESS * fit) for code, fit in fits.items()}
+    guess = {code: SPELLING_COUNT * odds[code] / sum(odds.values()) for code in CODES}
+    return {code: (counts[code] + guess[code]) / (sum(counts.values()) + SPELLING_COUNT) for code in CODES}
 
 
-def _shares(counts: dict[str, int]) -> Shares:
-    total = sum(counts.values()) or 1
-    return {code: count / total for code, count in counts.items()}
-
-
-def _trigrams(word: str) -> list[str]:
+def _runs(word: str) -> list[str]:
     padded = f" {word} "
-    return [padded[start : start + 3] for start in range(len(word))]
+    return [padded[start : start + length] for length in (2, 3) for start in range(len(padded) - length + 1)]
 
 
 @cache
-def _profiles() -> tuple[dict[str, Counter[str]], dict[str, Counter[str]]]:
-    """For each language, how often it uses each word, and each run of three letters."""
+def _profiles() -> tuple[dict[str, Counts], dict[str, Counts]]:
+    """For each language, how often it uses each word, and each short run of letters."""
     known, spellings = {}, {}
     for code in CODES:
-        used = Counter(_lower_words(example.text for example in examples(code)))
+        text = " ".join(example.text for example in examples(code)).lower()
+        used = Counter(re.findall(r"\b[^\W\d_]+\b", text))
         used.update(dict.fromkeys(words("detection", code)["common"].split(), COMMON_WORD_COUNT))
-        spellings[code] = Counter(gram for word in used for gram in _trigrams(word))
+        spellings[code] = Counter(run for word in used for run in _runs(word))
         known[code] = Counter[str]()
         for word, count in used.items():
             known[code][fold(word)] += count
-    return known, spellings
+    return _levelled(known), _levelled(spellings)
 
 
-def _lower_words(texts: Iterable[str]) -> list[str]:
-    return re.findall(r"\b[^\W\d_]+\b", " ".join(texts).lower())
+def _levelled(counts: dict[str, Counter[str]]) -> dict[str, Counts]:
+    """Scaled to one size, or the language with the most examples would win every close call."""
+    mean = sum(counter.total() for counter in counts.values()) / len(counts)
+    scales = {code: mean / counter.total() for code, counter in counts.items()}
+    return {code: {key: n * scales[code] for key, n in counter.items()} for code, counter in counts.items()}

@@ -4,7 +4,7 @@ import hashlib
 import random
 from dataclasses import dataclass
 
-from agents.classifier.inputs import REQUESTS
+from agents.classifier.inputs import REQUESTS, SENDERS
 from agents.classifier.sentences import clauses, own_topic
 from knowledge.languages import CODES
 from knowledge.languages.examples import Example, LabelledSentence, examples
@@ -25,7 +25,9 @@ class Sample:
 
     @property
     def requests(self) -> set[str]:
-        return {name for sentence in self.body for name in sentence.categories if name in REQUESTS}
+        """What a customer asks for. A sales pitch may ask for a meeting too, but is owed none."""
+        named = {name for sentence in self.body for name in sentence.categories}
+        return named.intersection(REQUESTS) if self.sender == "customer" else set()
 
     @property
     def urgent(self) -> bool:
@@ -33,7 +35,7 @@ class Sample:
 
     @property
     def sender(self) -> str:
-        return "customer" if self.requests else self.example.kind
+        return self.example.kind if self.example.kind in SENDERS else "customer"
 
 
 def all_examples() -> list[Example]:

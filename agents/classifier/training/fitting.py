@@ -17,8 +17,8 @@ from agents.classifier.training.corpus import Sample, variants
 from knowledge.languages.examples import LabelledSentence
 
 SENTENCE_RIDGE, SENTENCE_SPELLING = 0.2, 0.3
-MAIL_RIDGE, MAIL_SPELLING = 1.0, 2.0
-LAYER_FREEDOM = 3.0
+MAIL_RIDGE, MAIL_SPELLING = 0.3, 0.5
+LAYER_FREEDOM = 15.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ def fit(samples: list[Sample], encode: Callable[[Sequence[str]], Floats]) -> tup
     whole = by_mail.held_out
 
     network = Network(
-        anchors=vectors[: len(targets)],
+        sentence_anchors=vectors[: len(targets)],
+        mail_anchors=gists,
         rarity=rarity,
         sentence_meaning=by_sentence.meaning,
         sentence_spelling=by_sentence.spelling,
@@ -85,9 +86,9 @@ def _fit_sentences(vectors: Floats, spelt: sparse.csr_array, targets: Floats, or
 def _fit_mails(mails: list[Sample], gists: Floats, rarity: Floats) -> _Stage:
     spelt = _spelt([" ".join(mail.texts) for mail in mails], rarity)
     targets = np.array([[*(m.sender == name for name in SENDERS), m.urgent] for m in mails], dtype=np.float32)
-    kernel = gists @ gists.T + MAIL_SPELLING * _overlap(spelt)
+    kernel = closeness(gists, gists) + MAIL_SPELLING * _overlap(spelt)
     weights, held_out = _ridge(kernel, targets, [mail.origin for mail in mails], MAIL_RIDGE)
-    return _Stage(gists.T @ weights, MAIL_SPELLING * (spelt.T @ weights), held_out)
+    return _Stage(weights, MAIL_SPELLING * (spelt.T @ weights), held_out)
 
 
 def _request_layer(mails: list[Sample], scores: list[Floats], labels: list[Floats]) -> Floats:
