@@ -57,7 +57,7 @@ MAILROOM_FETCH_SECONDS = env.float("MAILROOM_FETCH_SECONDS", default=3)
 EMAIL_BACKEND = "triage.mail.system.NoticeBackend"
 
 _public = urlsplit(MAILROOM_URL)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _public.hostname or ""]
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", MAILROOM_HOST, _public.hostname or ""]
 ALLOWED_HOSTS += env.list("MAILROOM_ALLOWED_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
 if _public.scheme == "https":
