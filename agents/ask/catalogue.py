@@ -1,32 +1,41 @@
 """Stock and prices. Where the words fit several products, each is listed."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from django.urls import reverse
 
 from agents.ask import Citation, parts
 from agents.ask.evidence import Evidence, say
+from agents.claims import value
 from knowledge.catalogue.matching import Mention, mentions
 from knowledge.models import Product, Shop
 from knowledge.money import format_count, format_money
+from knowledge.text import fold
 
 MOST_LISTED = 30
 MOST_NAMED = 10
 
+_PERCENT = re.compile(r"\b([0-9]{1,2}(?:[.,][0-9]{1,2})?) ?%")
+
 
 def subject(text: str) -> str:
     """The words that name products: "How many blue mugs are in stock?" gives "blue mugs"."""
-    words = parts.without(text, "price", "stock", "starter").strip(" ?!.,;:¿¡")
+    words = parts.without(
+        _PERCENT.sub("", text), "sold_out", "worth", "discount", "price", "stock", "starter"
+    ).strip(" ?!.,;:¿¡")
     return parts.trimmed(words)
 
 
-def names_products(text: str) -> bool:
-    return any(named.products for named in _named_in(text))
+def names_products(text: str, language: str) -> bool:
+    return any(named.products for named in _named_in(text, language))
 
 
-def is_only_a_name(text: str) -> bool:
-    return not parts.has("starter", text) and "?" not in text
+def is_only_a_name(text: str, language: str) -> bool:
+    named = {word for mention in _named_in(text, language) for word in fold(mention.phrase).split()}
+    return set(fold(parts.without(subject(text), "filler")).split()) <= named
 
 
 def stock(text: str, language: str) -> Evidence:
@@ -36,24 +45,56 @@ def stock(text: str, language: str) -> Evidence:
         count = format_count(product.stock, language)
         return say(language, "stock", name=product.name, sku=product.sku, count=count), Decimal(product.stock)
 
-    return _listed(_named_in(text), line, language)
+    return _listed(_named_in(text, language), line, language)
 
 
 def price(text: str, language: str) -> Evidence:
-    currency, named = Shop.current().currency, _named_in(text)
-
-    def line(product: Product, quantity: int | None) -> tuple[str, Decimal | None]:
-        total = product.price * (quantity or 1)
-        money = {"price": product.price, "total": total}
-        values = {key: format_money(amount, currency, language) for key, amount in money.items()}
-        key = "line" if quantity and quantity > 1 else "price"
-        return say(language, key, name=product.name, sku=product.sku, quantity=quantity, **values), total
-
+    currency, named = Shop.current().currency, _named_in(text, language)
     closing = []
-    if len(named) > 1 and all(one.fits and len(one.products) == 1 for one in named):
+    if all(one.fits and len(one.products) == 1 for one in named):
         total = sum((one.products[0].price * (one.quantity or 1) for one in named), Decimal(0))
-        closing.append(say(language, "total", total=format_money(total, currency, language)))
-    return _listed(named, line, language, closing)
+        if len(named) > 1:
+            closing.append(say(language, "total", total=format_money(total, currency, language)))
+        if (percent := _PERCENT.search(text)) and parts.has("discount", text):
+            reduced = format_money(round(total * (100 - value(percent[1])) / 100, 2), currency, language)
+            closing.append(say(language, "discounted", percent=percent[1], total=reduced))
+    return _listed(named, partial(_priced, currency=currency, language=language), language, closing)
+
+
+def stock_value(text: str, language: str) -> Evidence:
+    currency = Shop.current().currency
+
+    def line(product: Product, _quantity: int | None) -> tuple[str, Decimal | None]:
+        if product.stock is None:
+            return say(language, "stock_unknown", name=product.name, sku=product.sku), None
+        return _priced(product, product.stock, currency, language)
+
+    return _listed(_named_in(text, language), line, language)
+
+
+def sold_out(language: str) -> Evidence:
+    gone = Product.objects.filter(active=True, stock__lte=0).order_by("name")
+    lines = [f"- {product.name} ({product.sku})" for product in gone[:MOST_LISTED]]
+    if (more := gone.count() - MOST_LISTED) > 0:
+        lines.append(say(language, "more", count=more))
+    heading = say(language, "sold_out" if lines else "none_sold_out")
+    return Evidence("\n".join([heading, *lines]), sources=[_citation([], language)])
+
+
+def _priced(product: Product, quantity: int | None, currency: str, language: str) -> tuple[str, Decimal]:
+    total = product.price * (1 if quantity is None else quantity)
+    money = {"price": product.price, "total": total}
+    values = {key: format_money(amount, currency, language) for key, amount in money.items()}
+    key = "price" if quantity in (None, 1) else "line"
+    return say(language, key, name=product.name, sku=product.sku, quantity=quantity, **values), total
+
+
+def _citation(product_ids: list[int], language: str) -> Citation:
+    if len(product_ids) == 1:
+        url = reverse("admin:knowledge_product_change", args=product_ids)
+    else:
+        url = reverse("admin:knowledge_product_changelist")
+    return Citation(label=say(language, "catalogue"), url=url)
 
 
 def _listed(
@@ -76,14 +117,10 @@ def _listed(
             lines.append(say(language, "more", count=len(one.products) - MOST_LISTED))
     if not sources:
         return Evidence("\n".join(lines), found=False)
-    one_row = len(sources) == 1
-    url = reverse(
-        f"admin:knowledge_product_{'change' if one_row else 'changelist'}", args=sources if one_row else []
-    )
-    citation = Citation(label=say(language, "catalogue"), url=url)
-    return Evidence("\n".join([*lines, *(closing or [])]), sources=[citation], figures=figures)
+    text = "\n".join([*lines, *(closing or [])])
+    return Evidence(text, sources=[_citation(sources, language)], figures=figures)
 
 
-def _named_in(text: str) -> list[Mention]:
-    found = mentions(text, asked=True)[:MOST_NAMED]
-    return found or [Mention(subject(text) or text, None, [])]
+def _named_in(text: str, language: str) -> list[Mention]:
+    phrase = subject(text) or text
+    return mentions(phrase, asked=True, language=language)[:MOST_NAMED] or [Mention(phrase, None, [])]

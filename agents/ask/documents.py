@@ -11,6 +11,7 @@ from knowledge.documents.search import read_document, search
 from knowledge.models import Document, Passage
 from knowledge.text import fold
 
+STEM = 6
 OUTLINE_SECTIONS = 12
 SECTION_CHARACTERS = 240
 
@@ -66,26 +67,32 @@ def read(name: str, language: str) -> Evidence:
 
 def named_in(text: str) -> list[str]:
     """The documents that `text` asks to have read. A name that is not indexed is kept, to be refused."""
-    if not parts.has("read", text):
-        return []
-    if files := _FILE_NAME.findall(text):
+    files, to_be_read = _FILE_NAME.findall(text), parts.has("read", text)
+    nothing_else_asked = not parts.trimmed(parts.without(_FILE_NAME.sub("", text), "starter").strip("¿"))
+    if files and (to_be_read or nothing_else_asked):
         return files
+    if not to_be_read and not parts.has("policy", text):
+        return []
     words = _words(text)
     names = Document.objects.exclude(text="").values_list("name", flat=True)
     titles = {
         name: _words(parts.without(re.sub(r"[_-]", " ", PurePath(name).stem), "filler")) for name in names
     }
-    if whole := [name for name, title in titles.items() if title and title <= words]:
+    if to_be_read and (whole := [name for name, title in titles.items() if title and title <= words]):
         return [max(whole, key=lambda name: len(titles[name]))]
-    topic = parts.without(text, "read", "filler").strip(" ?.!¿")
-    if not parts.has("summary", text) or not topic:
-        return []
-    partly = [name for name, title in titles.items() if _words(topic) <= title]
-    return partly[:1] or [hit.file for hit in search(topic, limit=1) if hit.answers]
+    topic = parts.without(text, "read", "starter", "filler").strip(" ?.!¿")
+    # "What is our returns policy?" asks for a whole document, and "…for opened boxes?" does not.
+    if partly := [name for name, title in titles.items() if _words(topic) and _words(topic) <= title]:
+        return partly[:1]
+    return (
+        [hit.file for hit in search(topic, limit=1) if hit.answers]
+        if topic and parts.has("summary", text)
+        else []
+    )
 
 
 def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", fold(text))}
+    return {word.removesuffix("s")[:STEM] for word in re.findall(r"[^\W_]+", fold(text))}
 
 
 def _opening(sentences: list[str], *, whole: bool) -> str:

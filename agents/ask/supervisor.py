@@ -28,7 +28,7 @@ class Task:
 
 TOOLS = {
     "calculator": ["calculate"],
-    "inventory": ["check_stock", "get_price", "calculate"],
+    "inventory": ["check_stock", "get_price", "get_stock_value", "list_sold_out", "calculate"],
     "scheduler": ["find_free_times", "list_meetings"],
     "researcher": ["search_documents", "read_document", "search_web", "calculate"],
 }
@@ -73,21 +73,25 @@ def _route(part: str, language: str, before: list[Task]) -> list[Task]:
         return [*tasks, Task("scheduler", part, "find_free_times", part)]
     if parts.has("meetings", rest):
         return [*tasks, Task("scheduler", part, "list_meetings", part)]
-    tasks += _about_products(part, rest, before)
+    tasks += _about_products(part, rest, language, [] if sums else before)
     return tasks or [Task("researcher", part, "search_documents", part)]
 
 
-def _about_products(part: str, rest: str, before: list[Task]) -> list[Task]:
+def _about_products(part: str, rest: str, language: str, before: list[Task]) -> list[Task]:
     cues = {"check_stock": "stock", "get_price": "price"}
     tools = [tool for tool, cue in cues.items() if parts.has(cue, rest)]
-    if parts.has("terms", rest):
+    if parts.has("terms", rest) or (parts.has("discount", rest) and "get_price" not in tools):
         return []
+    if parts.has("sold_out", rest) and not catalogue.subject(rest):
+        return [Task("inventory", part, "list_sold_out", "")]
+    if parts.has("worth", rest):
+        tools = ["get_stock_value"]
     if not catalogue.subject(rest):  # "…and what do they cost?"
         earlier = [task.argument for task in before if task.specialist == "inventory"]
         return [Task("inventory", part, tool, earlier[0]) for tool in tools if earlier]
-    if not catalogue.names_products(rest):
+    if not catalogue.names_products(rest, language):
         return [Task("inventory", part, "check_stock", rest)] if parts.has("stock_for_sure", rest) else []
-    if not tools and catalogue.is_only_a_name(rest):
+    if not tools and catalogue.is_only_a_name(rest, language):
         tools = list(cues)
     return [Task("inventory", part, tool, rest) for tool in tools]
 

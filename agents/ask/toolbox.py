@@ -47,6 +47,14 @@ class Toolbox:
         """Give a product's price. Put a quantity first, as in "3 blue mugs", to get the total as well."""
         return self._use("price", catalogue.price, product)
 
+    def get_stock_value(self, product: str) -> Evidence:
+        """Say what all the units in stock of a product come to, at its selling price."""
+        return self._use("stock value", catalogue.stock_value, product)
+
+    def list_sold_out(self, question: str = "") -> Evidence:
+        """List every product that is out of stock."""
+        return self._use("sold out", lambda _question, language: catalogue.sold_out(language), question)
+
     def calculate(self, expression: str) -> Evidence:
         """Work out arithmetic, like (12.5 + 3) * 4 or 200 * 15%. Write decimals with a point."""
         return self._use("calculator", arithmetic.calculate, expression)

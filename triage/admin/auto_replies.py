@@ -26,7 +26,7 @@ class AutoReplyRuleAdmin(ModelAdmin):
         )
     ]
 
-    @admin.display(description=_("what people did with such drafts"))
+    @admin.display(description=_("such drafts so far"))
     def track_record(self, rule: AutoReplyRule) -> str:
         record = auto_replies.track_record(rule.category)
         if not record.total:

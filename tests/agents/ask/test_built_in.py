@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents.ask.supervisor import answer
+from knowledge.catalogue.updates import update_product
 
 
 def said(question):
@@ -43,10 +44,25 @@ def test_several_products_get_a_total(products):
     assert "Total: R$ 459,50" in said("Quanto custam 3 webcams e 1 mouse gamer?")
 
 
+def test_a_discount_and_the_value_of_the_stock_are_worked_out(products):
+    assert "With 5% off: R$945.25" in said("How much do 10 mouse gamer cost with a 5% discount?")
+    assert "80 × R$ 99,50 = R$ 7.960,00" in said("Qual o valor total do estoque de mouses gamers?")
+
+
+def test_a_name_alone_gets_stock_and_price(products):
+    assert all(figure in said("Tem webcam?") for figure in ("12 em estoque", "120,00"))
+
+
+def test_products_that_are_out_of_stock_are_listed(products):
+    update_product("WEB-1", stock=0)
+    assert said("Quais produtos estão sem estoque?").splitlines()[1:-1] == ["- Webcam Full HD (WEB-1)"]
+
+
 def test_a_later_part_refers_to_the_product_of_the_one_before(products):
     text = said("How many webcams are left, and what do they cost?")
     assert "12 in stock" in text
     assert "120.00" in text
+    assert "120,00" not in said("Quantas webcams temos? E quanto é 2 + 2?")
 
 
 def test_a_question_about_terms_goes_to_the_documents_though_it_names_a_product(products, documents):
@@ -63,6 +79,7 @@ def test_every_part_of_a_compound_question_is_answered(products, documents):
     assert [step["tool"] for step in steps] == ["route", "calculator", "read document"]
     assert steps == reply["steps"]
     assert "7 dias" in said("Faça um resumo da política de trocas e devoluções")
+    assert "seção por seção" in said("Qual a política de devolução?")
 
 
 def test_only_indexed_documents_can_be_read(documents, tmp_path):
