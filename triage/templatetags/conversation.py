@@ -1,6 +1,7 @@
 """Tags and filters for the thread and the approval card."""
 
 import hashlib
+import re
 from datetime import datetime
 
 from babel.dates import format_skeleton
@@ -30,6 +31,11 @@ def day(when: datetime) -> str:
     return format_skeleton(
         "MMMEd", timezone.localtime(when), locale=translation.to_locale(translation.get_language())
     )
+
+
+@register.filter
+def paragraphs(text: str) -> list[str]:
+    return re.split(r"\n{2,}", text)
 
 
 @register.filter

@@ -34,12 +34,13 @@ document.addEventListener("htmx:confirm", (event) => {
   flush().then(() => event.detail.issueRequest());
 });
 
-document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  pause(detail.xhr);
-  const form = detail.elt;
-  detail.xhr.addEventListener("load", () => {
-    if (detail.xhr.status === 200 && detail.xhr.getResponseHeader("HX-Trigger") !== "refused") forget(form);
-  });
+document.addEventListener("htmx:beforeRequest", ({ detail }) => pause(detail.xhr));
+
+document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
+  if (detail.xhr.status === 200 && detail.xhr.getResponseHeader("HX-Trigger") !== "refused") forget(target);
+  // An offer to undo is good once. htmx still needs the form until it has swapped the answer in.
+  const toast = target.closest(".toast");
+  if (toast) queueMicrotask(() => toast.remove());
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
