@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
@@ -30,19 +31,23 @@ class MailboxAdmin(ModelAdmin):
     change_form_template = "admin/triage/mailbox/change_form.html"
     list_display = ["address", "condition", "imap_host", "smtp_host", "fetched_at"]
     fieldsets = [
-        (None, {"fields": [("address", "name"), "login", "password", *OAUTH_APPLICATION, "signature"]}),
+        (None, {"fields": [("address", "name"), "login", "password", *OAUTH_APPLICATION]}),
         (
             _("Receiving"),
             {
                 "fields": [
                     "fetching",
-                    ("imap_host", "imap_port", "imap_security"),
+                    "imap_host",
+                    ("imap_port", "imap_security"),
                     ("draft_days", "history_days"),
                     "mark_answered",
                 ]
             },
         ),
-        (_("Sending"), {"fields": [("smtp_host", "smtp_port", "smtp_security"), "sends_per_minute"]}),
+        (
+            _("Sending"),
+            {"fields": ["smtp_host", ("smtp_port", "smtp_security"), "sends_per_minute", "signature"]},
+        ),
         (
             _("Less usual settings"),
             {
@@ -68,7 +73,8 @@ class MailboxAdmin(ModelAdmin):
         "oauth_token_url": WITH_OAUTH,
     }
 
-    @display(description=_("state"), label={"ok": "success", "connect": "warning", "broken": "danger"})
+    @admin.display(description=_("state"))
+    @display(label={"ok": "success", "connect": "warning", "broken": "danger"})
     def condition(self, mailbox: Mailbox) -> tuple[str, object]:
         if mailbox.needs_connecting:
             return "connect", _("Reconnect")
@@ -121,14 +127,18 @@ class MailboxAdmin(ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         setup.save_settings(obj, form.changed_data)
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response: HttpResponse = super().changeform_view(request, *args, **kwargs)
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        return self._saved_for_test(request, obj) or super().response_add(request, obj, post_url_continue)
+
+    def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        return self._saved_for_test(request, obj) or super().response_change(request, obj)
+
+    def _saved_for_test(self, request: HttpRequest, mailbox: Mailbox) -> HttpResponse | None:
+        if "_test" not in request.POST:
+            return None
         # After the form's transaction, which must not stay open while a server is slow to answer.
-        if "_test" in request.POST and response.status_code == 302:
-            mailbox = get_object_or_404(Mailbox, address=request.POST.get("address", "").strip().lower())
-            self._test(request, mailbox)
-            return _page_of(mailbox)
-        return response
+        transaction.on_commit(lambda: self._test(request, mailbox))
+        return _page_of(mailbox)
 
     def connect(self, request: HttpRequest, pk: int) -> HttpResponse:
         """A link and not a form, since the CSP lets no form lead to another site. It changes no row."""

@@ -19,7 +19,12 @@ from triage.models import Outgoing
 from triage.roles import DECIDE
 
 State = Outgoing.State
-COLOURS = {State.SENT: "success", State.UNCERTAIN: "warning", State.FAILED: "danger", State.BOUNCED: "danger"}
+COLOURS: dict[str, str] = {
+    State.SENT: "success",
+    State.UNCERTAIN: "warning",
+    State.FAILED: "danger",
+    State.BOUNCED: "danger",
+}
 
 
 @admin.register(Outgoing)
@@ -30,10 +35,11 @@ class OutgoingAdmin(ModelAdmin):
     show_full_result_count = False
     ordering = ["-pk"]
     actions = ["try_again", "confirm", "give_up"]
-    fields = readonly_fields = [
-        "thread", "condition", "error", "mailbox", "recipients", "subject", "body", "message_id", "attempts",
+    fields = [
+        "thread", "state", "error", "mailbox", "recipients", "subject", "body", "message_id", "attempts",
         "send_at", "sent_at", "copy_error",
     ]  # fmt: skip
+    readonly_fields = ["thread", "recipients"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -51,7 +57,8 @@ class OutgoingAdmin(ModelAdmin):
     def recipients(self, outgoing: Outgoing) -> str:
         return ", ".join([*outgoing.to, *outgoing.cc])
 
-    @display(description=_("state"), label=COLOURS)
+    @admin.display(description=_("state"))
+    @display(label=COLOURS)
     def condition(self, outgoing: Outgoing) -> tuple[str, str]:
         return outgoing.state, outgoing.get_state_display()
 

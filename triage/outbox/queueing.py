@@ -54,7 +54,7 @@ def queue(
     parent: Message | None = None,
     approval: Approval | None = None,
     invitation: Invitation | None = None,
-    files: Sequence[UploadedFile] = (),
+    files: Sequence["UploadedFile[bytes]"] = (),
     author: User | None = None,
     automatic: bool = False,
     send_at: datetime | None = None,

@@ -79,6 +79,7 @@ def test_wrong_settings_are_explained_and_not_saved(browser, values, error):
     assert not Mailbox.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_password_is_encrypted_never_shown_and_kept_when_left_empty(browser, mailbox):
     with connection.cursor() as cursor:
         cursor.execute("SELECT password FROM triage_mailbox")
