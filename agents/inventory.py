@@ -63,9 +63,13 @@ def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
     earlier = sorted(Product.objects.filter(sku__in=quoted, active=True), key=lambda p: quoted.index(p.sku))
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
-    aside = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] != "product"]
+    aside = [
+        sentence["text"] for sentence in reading["sentences"] if sentence["category"] not in ("product", None)
+    ]
+    chatter = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] is None]
+    language, subject = reading["language"], mail["subject"]
     if found := mentions(
-        text, language=reading["language"], earlier=earlier, aside=aside, subject=mail["subject"]
+        text, language=language, earlier=earlier, aside=aside, chatter=chatter, subject=subject
     ):
         return found
     # A chat model's reading only points at the customer's own words, and a person checks the result.

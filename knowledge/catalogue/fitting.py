@@ -87,6 +87,8 @@ def _likeness(asked: Word, named: Word) -> float:
     if one.kind != "word":
         if one.term == other.term:
             return 1
+        if one.dimension == other.dimension == "in" and other.number.startswith(f"{one.number}."):
+            return 0.75  # inches are rounded down in speech
         bare = "number" in (one.kind, other.kind) and "code" not in (one.kind, other.kind)
         return (
             0.9

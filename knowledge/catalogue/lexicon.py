@@ -68,6 +68,11 @@ def grammar(language: str) -> Grammar:
     roles = {
         _key(entry): role for role, entries in reversed(data["roles"].items()) for entry in entries.split()
     }
+    # Lists mix languages: "Headset: 15 un."
+    counts = (languages.words("requests", code)["roles"]["count"].split() for code in languages.CODES)
+    roles = {
+        _key(entry): "count" for entries in counts for entry in entries if entry not in data["numbers"]
+    } | roles
     return Grammar(
         head_first=data["head_first"],
         noun_endings=tuple(data["noun_endings"]),
@@ -121,6 +126,10 @@ def meanings_of(key: Key, language: str) -> frozenset[str]:
     """A word's own language comes first, because of false friends. People borrow from the others."""
     by_language = _glossary().get(key, {})
     return by_language.get(language) or frozenset().union(*by_language.values())
+
+
+def has_role(word: str) -> bool:
+    return any((fold(word),) in grammar(code).roles for code in languages.CODES)
 
 
 def language_of(tokens: Sequence[Token], default: str) -> str:

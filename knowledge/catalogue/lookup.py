@@ -38,7 +38,7 @@ def look_up(words: Sequence[Word], head: Word | None, vocabulary: Vocabulary, sh
             groups[at + 1].add(joined)
     core = [(word, group) for word, group in zip(words, groups, strict=True) if not word.in_tail]
     anchors = [group for word, group in core if word is head and group]
-    anchors = anchors or [group for word, group in core if word.token.kind in ("word", "code")]
+    anchors = anchors or [group for word, group in core if word.token.kind == "code" or _is_noun(word)]
     if not (anchor := set().union(*anchors)):
         return Result()
     having = [Q(terms__overlap=sorted(group)) for group in groups if group]
@@ -59,7 +59,8 @@ def look_up(words: Sequence[Word], head: Word | None, vocabulary: Vocabulary, sh
 
 def _decide(fits: list[Fit], words: Sequence[Word], head: Word | None) -> Result:
     kinds = [found for found in fits if found.is_kind]
-    related = [found for found in fits if found.is_related]
+    nouns = [at for at, word in enumerate(words) if word.token.kind == "code" or _is_noun(word)]
+    related = [found for found in fits if found.is_related and any(found.strengths[at] for at in nouns)]
     # "Black ink for the JT 450" is the cartridge, though ink alone is not.
     telling = [found for found in related if sum(map(bool, found.strengths)) >= 2 and _has_core(found, words)]
     if kinds and telling and max(f.score for f in telling) > max(f.score for f in kinds) + TIE:
@@ -92,6 +93,10 @@ def _overlook_shared_nouns(pool: list[Fit]) -> None:
     if any(not found.conflicts for found in pool) and len({round(found.score, 1) for found in pool}) == 1:
         for found in pool:
             found.conflicts = [word for word in found.conflicts if not word.is_thing]
+
+
+def _is_noun(word: Word) -> bool:
+    return word.is_thing or word.is_unknown or FORMS in word.families
 
 
 def _has_core(found: Fit, words: Sequence[Word]) -> bool:

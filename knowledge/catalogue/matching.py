@@ -34,19 +34,21 @@ def mentions(
     language: str = "",
     earlier: Sequence[Product] = (),
     aside: Sequence[str] = (),
+    chatter: Sequence[str] = (),
     subject: str = "",
 ) -> list[Mention]:
     """Read a mail, or with `asked` a search, all of which is a request.
 
-    `earlier` is what our last reply quoted, and `aside` the sentences that are about something else.
+    `earlier` is what our last reply quoted, `aside` are the sentences that are about something else,
+    and `chatter` those that seem to be about nothing, in which only a plain request counts.
     """
-    reader = _Reader(text, language, asked=asked, aside=aside)
+    reader = _Reader(text, language, asked=asked, aside=aside, chatter=chatter)
     context = [reader.recall(product) for product in earlier]
     found = reader.read(context)
     if subject and not earlier and all(mention.incidental or not mention.products for mention in found):
         titled = [m for m in _Reader(subject, reader.language, asked=True).read([]) if m.products and m.fits]
         if titled and (not found or all(mention.products for mention in found)):
-            found = _Reader(text, reader.language, aside=aside).read(titled) or titled
+            found = _Reader(text, reader.language, aside=aside, chatter=chatter).read(titled) or titled
     elif subject and not earlier and any(len(mention.products) > 1 for mention in found):
         _narrow(found, _Reader(subject, reader.language, asked=True).read([]))
     return found
@@ -60,17 +62,37 @@ def _narrow(found: list[Mention], titled: list[Mention]) -> None:
             mention.products = among
 
 
+def _preference(phrase: Phrase, explained: Sequence[Word] = ()) -> str:
+    """ "The big one" chooses by size, unless the products have a size of that name."""
+    meanings = (meaning for word in phrase.core if word not in explained for meaning in word.meanings)
+    return phrase.prefers or next(
+        (sizes.WORDS[meaning] for meaning in meanings if meaning in sizes.WORDS), ""
+    )
+
+
+def _places(sentences: Sequence[str], text: str) -> list[range]:
+    flat = text.replace("\n", " ")
+    starts = ((flat.find(terms.tidy(sentence)[:60]), len(sentence)) for sentence in sentences)
+    return [range(start, start + length) for start, length in starts if start >= 0]
+
+
 class _Reader:
-    def __init__(self, text: str, language: str, *, asked: bool = False, aside: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        text: str,
+        language: str,
+        *,
+        asked: bool = False,
+        aside: Sequence[str] = (),
+        chatter: Sequence[str] = (),
+    ) -> None:
         self.text = terms.tidy(storable(text[:TEXT_LIMIT]))
         self.asked, self.shop_language, self.vocabulary = asked, Shop.current().language, vocabulary.current()
         tokens = terms.tokens(self.text)
         self.language = language or lexicon.language_of(tokens, self.shop_language)
         self.skus = exact.skus_in(self.text, numeric=asked and self.text.strip().isdecimal())
         self.learnt = exact.learnt_in(tokens)
-        flat = self.text.replace("\n", " ")
-        starts = ((flat.find(terms.tidy(sentence)[:60]), len(sentence)) for sentence in aside)
-        self.aside = [range(start, start + length) for start, length in starts if start >= 0]
+        self.aside, self.chatter = _places(aside, self.text), _places(chatter, self.text)
         self.found: list[Mention] = []
         self.context: list[Mention] = []
         self.heads_counted: int | None = None
@@ -100,15 +122,21 @@ class _Reader:
     def _is_aside(self, phrase: Phrase) -> bool:
         return any(phrase.start in span for span in self.aside)
 
+    def _is_off_topic(self, phrase: Phrase) -> bool:
+        return self._is_aside(phrase) or any(phrase.start in span for span in self.chatter)
+
     def _take(self, phrase: Phrase) -> None:
         if phrase.each and phrase.words and phrase.quantity in (None, 1) and not phrase.unwanted:
             phrase.quantity = self.heads_counted or phrase.quantity  # "14 cooks, an apron for each"
-        elif phrase.words and (phrase.quantity or 0) > 1 and not any(map(self._is_known, phrase.words)):
+        elif (phrase.quantity or 0) > 1 and not any(map(self._is_known, phrase.words)):
             self.heads_counted = phrase.quantity
         if phrase.unwanted and not (phrase.refused and (self.found or self.context)):
             return
-        if phrase.prefers and not phrase.words and self.found:
-            self.found[-1].products = sizes.preferred(self.found[-1].products, phrase.prefers)
+        only_packaging = all(
+            FORMS in word.families or word.meanings & sizes.WORDS.keys() for word in phrase.words
+        )
+        if only_packaging and (phrase.introduced or phrase.prefers) and self._follows(phrase):
+            self.found[-1].products = sizes.preferred(self.found[-1].products, _preference(phrase))
         if not phrase.words:
             self._count(phrase)
             return
@@ -230,11 +258,12 @@ class _Reader:
             self.waiting = phrase if phrase.quantity else self.waiting
         elif phrase.quantity:
             for mention in [m for m in named if not m.quantity] if phrase.each else named[-1:]:
-                if not mention.quantity or (phrase.quantity > 1 and (phrase.direct or mention.quantity == 1)):
+                corrects = mention.quantity == 1 or (phrase.direct and not phrase.supposed)
+                if not mention.quantity or (phrase.quantity > 1 and corrects):
                     mention.quantity, mention.incidental = phrase.quantity, False
 
     def _follows(self, phrase: Phrase) -> bool:
-        return bool(self.found) and self.found[-1].sentence == phrase.sentence
+        return bool(self.found) and phrase.sentence - self.found[-1].sentence <= 1
 
     def _words(self, phrase: Phrase, explained: Sequence[Word] = ()) -> str:
         words = [word for word in phrase.words if not word.in_tail or word in explained] or phrase.words
@@ -251,19 +280,19 @@ class _Reader:
             result = Result()  # what lies near a guess is not worth offering
         if result.products:
             is_plain = result.fits and not result.by_detail
-            if not (is_plain or pointed or (phrase.in_request and not self._is_aside(phrase))):
+            if not (is_plain or pointed or (phrase.in_request and not self._is_off_topic(phrase))):
                 return
         elif not (pointed and self._is_a_product(phrase, head)):
             return
         mention = Mention(
             self._words(phrase, result.explained),
             phrase.quantity,
-            sizes.preferred(result.products, phrase.prefers),
+            sizes.preferred(result.products, _preference(phrase, result.explained)),
             fits=result.fits,
             sure=result.sure,
             kind=[word for word in kind if not is_specific(word) and word in (*result.explained, head)],
             sentence=phrase.sentence,
-            incidental=not pointed and (self._is_aside(phrase) or not phrase.in_request),
+            incidental=not pointed and (self._is_off_topic(phrase) or not phrase.in_request),
         )
         self._by_amount(phrase, mention, head)
         waiting, self.waiting = self.waiting, None
@@ -279,7 +308,10 @@ class _Reader:
         """Worth saying that we do not carry it. An unknown word could be anything."""
         if head is None or head.guessed:
             return False
-        return head.is_thing or self.asked or (phrase.direct and len(head.token.text) > 3 and not self.found)
+        is_plain_request = phrase.direct and not self._is_off_topic(phrase)
+        return (
+            head.is_thing or self.asked or (is_plain_request and len(head.token.text) > 3 and not self.found)
+        )
 
     def _by_amount(self, phrase: Phrase, mention: Mention, head: Word | None) -> None:
         """In "6 kg of rice" the measure is the quantity."""
@@ -321,7 +353,11 @@ class _Reader:
                 continue
             both_counted = bool(old.quantity and new.quantity and ours != theirs)
             if (ours <= theirs or theirs <= ours) and not both_counted:
-                kept = new if ours < theirs else old
+                kept = (
+                    new
+                    if ours < theirs and (new.sure or new.sentence == old.sentence or new.quantity)
+                    else old
+                )
                 quantity = new.quantity if new.quantity not in (None, 1) else old.quantity or new.quantity
                 self.found[at] = replace(
                     kept, quantity=quantity, incidental=old.incidental and new.incidental

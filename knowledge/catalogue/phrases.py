@@ -30,6 +30,7 @@ class Phrase:
     refused: bool = False
     refers_back: bool = False  # "5 of those", "5 units"
     each: bool = False
+    supposed: bool = False  # after "if"
     prefers: str = ""  # "cheapest", "smallest" or "largest"
 
     @property
@@ -74,7 +75,7 @@ class _Sentence:
         self.mood = ""  # "refuse" or "own" while one lasts; "instead" or "mine" for one phrase
         self.mood_began = self.clause_began = 0
         self.link = ""  # a preposition that waits for its word
-        self.tail = self.indefinite = False
+        self.tail = self.indefinite = self.for_each = self.supposing = False
         self.phrase = Phrase(language, number)
 
     def phrases(self) -> list[Phrase]:
@@ -115,6 +116,7 @@ class _Sentence:
         if phrase.words or phrase.quantity or phrase.refers_back or phrase.each or phrase.prefers:
             phrase.direct, phrase.in_request = self.direct, self.asking
             phrase.unwanted, phrase.refused = bool(self.mood), self.mood in ("refuse", "instead")
+            phrase.each, phrase.supposed = phrase.each or self.for_each, self.supposing
             self.found.append(phrase)
             self.mood = "" if self.mood in ("instead", "mine") else self.mood
         self.phrase, self.link = Phrase(self.language, self.number), ""
@@ -158,6 +160,11 @@ class _Sentence:
             self.phrase.quantity = next(
                 (other.quantity for other in reversed(self.found) if other.quantity), None
             )
+        elif role == "each" and not self._role(at + 1) and not phrase.quantity:
+            self._close()  # "each line", "each room"
+            self.mood = self.mood or "mine"
+        elif role == "each" and self._role(at + 1) == "want":
+            self.for_each = True
         elif role == "each":
             phrase.each = True
         elif role in ("cheapest", "smallest", "largest"):
@@ -172,11 +179,12 @@ class _Sentence:
         elif role == "label" and phrase.words and self.words[at].token.text in ("nº", "#", "no", "numero"):
             self.words[at].role = "filler"  # brush no. 8
         else:
-            self._boundary(role)
+            self._boundary(role, self._role(at + 1))
 
     def _article(self, at: int) -> None:
         role, phrase = self.words[at].role, self.phrase
-        if phrase.words and (not self.link or self._is_loose()):
+        goes_on = self.link or (self.tail and phrase.words[-1].is_unknown)  # "for lifting the pan"
+        if phrase.words and (not goes_on or self._is_loose()):
             self._close()
         elif phrase.words and role == "mine":
             self.tail = True
@@ -187,7 +195,7 @@ class _Sentence:
             if role == "mine" and not self.phrase.quantity:
                 self.mood = self.mood or "mine"
 
-    def _boundary(self, role: str) -> None:
+    def _boundary(self, role: str, following: str) -> None:
         if role == "turn":
             self._end_clause()
             return
@@ -199,8 +207,12 @@ class _Sentence:
                 self.mood = ""
         elif role in ("refuse", "instead", "own"):
             self.mood, self.mood_began = role, len(self.found)
-        elif role != "and":
-            self.direct = False
+        elif role == "and":
+            # What is joined to "two kettles" is asked for too.
+            self.direct = self.direct or bool(self.found and self.found[-1].quantity and not self.mood)
+            self.mood = "" if self.mood == "own" and following in ("the", "stop") else self.mood
+        else:
+            self.direct, self.supposing = False, self.supposing or role == "if"
             self.mood = "" if self.mood in ("instead", "mine") else self.mood
 
     def _mark(self, at: int) -> None:
@@ -221,7 +233,7 @@ class _Sentence:
             self._close()
         elif count is None or self._is_specification(at):
             self._add(word)
-        elif not phrase.words and count == phrase.quantity and is_spelled:
+        elif not phrase.words and phrase.quantity and count in (1, phrase.quantity) and is_spelled:
             return  # "30 (thirty)"
         elif not phrase.words and (phrase.quantity or self.indefinite):
             self._add(word)

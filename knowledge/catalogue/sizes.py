@@ -7,6 +7,13 @@ from knowledge.catalogue import terms
 from knowledge.catalogue.terms import Token
 from knowledge.models import Product
 
+WORDS = {
+    "size.small": "smallest",
+    "length.short": "smallest",
+    "size.large": "largest",
+    "length.long": "largest",
+}
+
 
 def _sizes(product: Product) -> dict[str, Decimal]:
     tokens = terms.tokens(terms.tidy(product.name))

@@ -42,7 +42,9 @@ def stem(word: str) -> str:
     """One form for singular and plural. Gender stays, since "bola" is not "bolo"."""
     word = word.removesuffix("'s").replace("'", "")
     for old, new in _endings():
-        if word.endswith(old) and len(word) - len(old) + len(new) >= 3:
+        # Short words keep their vowel, or "tape" would be "tap".
+        shortest = 4 if old.startswith("e") and not new else 3
+        if word.endswith(old) and len(word) - len(old) + len(new) >= shortest:
             return word.removesuffix(old) + new
     return word
 

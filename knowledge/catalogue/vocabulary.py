@@ -13,13 +13,15 @@ from rapidfuzz.distance import OSA
 from knowledge import languages
 from knowledge.catalogue import lexicon
 from knowledge.catalogue.lexicon import Word
+from knowledge.catalogue.terms import stem
 from knowledge.models import CatalogueWord
 
 if TYPE_CHECKING:
     from knowledge.encoder import Vectors
 
 TYPO, ABBREVIATION, BY_MEANING = 0.85, 0.8, 0.7
-SIMILAR_MEANING = 0.8
+SIMILAR_MEANING = 0.7
+STANDS_OUT = 0.15
 ENCODED_LIMIT = 3000  # words whose vectors a worker holds: 4.6 MB
 ENCODED_AT_ONCE = 300
 
@@ -59,6 +61,12 @@ def _glossary_spellings() -> _Spellings:
     return _Spellings(sorted(lexicon.single_words()))
 
 
+def _without_diminutive(term: str, language: str) -> list[str]:
+    endings = languages.words("products", language)["diminutives"]
+    plain = (stem(term.removesuffix(small) + usual) for small, usual in endings if term.endswith(small))
+    return [word for word in plain if word in lexicon.single_words()]
+
+
 class Vocabulary:
     def __init__(self) -> None:
         self.terms = frozenset(CatalogueWord.objects.values_list("term", flat=True).iterator())
@@ -89,7 +97,7 @@ class Vocabulary:
             return
         if word.is_unknown and term not in self.terms:
             word.alike = dict.fromkeys(self._spellings.closest(term), TYPO)
-            meant = word.alike or _glossary_spellings().closest(term)
+            meant = _without_diminutive(term, language) or word.alike or _glossary_spellings().closest(term)
             if len(term) >= 5 and (known := [lexicon.meanings_of((other,), language) for other in meant]):
                 word.meanings, word.guessed = frozenset().union(*known), True
         translations = {key[0] for m in word.meanings for key in lexicon.spellings()[m] if len(key) == 1}
@@ -133,9 +141,12 @@ class Vocabulary:
             return
         spelled = [text[word.token.start : word.token.end].lower() for word in words]
         for word, scores in zip(words, encode(spelled) @ vectors.T, strict=True):
-            for index in scores.argsort()[::-1][:3]:
+            # A word that the encoder does not know lies about as near to many others.
+            ranked = scores.argsort()[::-1]
+            floor = max(SIMILAR_MEANING, scores.max() - 0.03, scores[ranked[:6][-1]] + STANDS_OUT)
+            for index in ranked[:3]:
                 both_known = word.families and terms[index] in lexicon.single_words()
-                if scores[index] >= max(SIMILAR_MEANING, scores.max() - 0.03) and not both_known:
+                if scores[index] >= floor and not both_known:
                     word.alike.setdefault(terms[index], BY_MEANING)
 
     def _encoded(self) -> tuple[list[str], "Vectors"]:
@@ -152,7 +163,9 @@ class Vocabulary:
             for row, vector in zip(batch, encode([row.spelling for row in batch]), strict=True):
                 row.vector = vector.tobytes()
             CatalogueWord.objects.bulk_update(batch, ["vector"])
-        ready = {row.term: bytes(row.vector) for row in rows if row.vector is not None}
+        ready = {
+            row.term: bytes(row.vector) for row in rows if row.vector and not lexicon.has_role(row.spelling)
+        }
         found = list(ready), np.frombuffer(b"".join(ready.values()), np.float32).reshape(-1, DIMENSIONS)
         if len(waiting) <= ENCODED_AT_ONCE:
             self._vectors = found

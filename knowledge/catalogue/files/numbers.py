@@ -1,6 +1,7 @@
 """Prices and stock, in whichever notation their column uses."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -41,7 +42,7 @@ def _is_label(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[str, Decimal]:
     """The number that the text is under each decimal mark that can explain it."""
-    text = text.removeprefix("'").replace("−", "-").replace("’", "'")
+    text = unicodedata.normalize("NFKC", text).removeprefix("'").replace("−", "-").replace("’", "'")
     if _SCIENTIFIC.fullmatch(text):
         return dict.fromkeys(_NOTATIONS, Decimal(text.replace(",", ".")))
     if text.startswith("(") and text.endswith(")"):

@@ -1,0 +1,102 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from agents import inventory
+from agents.notices import display
+from agents.replies import quote
+from agents.trace import Trace
+from config.errors import MailroomError
+from knowledge.catalogue.importing import import_bytes
+from knowledge.catalogue.updates import update_product
+from knowledge.models import Product, Wording
+from knowledge.wording import Phrases
+
+
+@pytest.fixture(autouse=True)
+def catalogue(shop):
+    import_bytes(
+        "sku;nome;preço;estoque\nSOF;Sofá Cinza;1.299,90;12\nCAD;Cadeira de Madeira;100,00;2\n"
+        "ESP;Espelho;80,00;0\nTAP-A;Tapete Azul;50,00;\nTAP-V;Tapete Verde;55,00;9\n".encode()
+    )
+
+
+def investigate(text, language="en", history=(), **reading):
+    mail = {"text": text, "subject": "", "history": list(history)}
+    return inventory.investigate(mail, {"language": language, "sentences": [], **reading}, Trace("inventory"))
+
+
+def reply(finding, language="en"):
+    return quote.compose(finding, Phrases(language))["text"].replace("\xa0", " ")
+
+
+def lines(finding):
+    return [(item["sku"], item["quantity"]) for item in finding["items"]]
+
+
+def test_a_quote_has_line_totals_and_says_what_is_short_or_out():
+    assert reply(investigate("I need 2 sofas, 3 chairs and 4 mirrors.")) == (
+        "Here is your quote:\n\n"
+        "- 2 × Sofá Cinza, at R$1,299.90 each: R$2,599.80\n"
+        "- 3 × Cadeira de Madeira, at R$100.00 each: R$300.00 (we have only 2 in stock at the moment)\n"
+        "- 4 × Espelho, at R$80.00 (out of stock at the moment)\n\n"
+        "Total, without what is out of stock: R$2,899.80"
+    )
+
+
+def test_the_reader_gets_their_number_format_and_the_owners_footer():
+    Wording.objects.create(language="pt", key="quote.footer", text="Válido por 7 dias.")
+    finding = investigate("Quanto custa o sofá?", "pt")
+    assert reply(finding, "pt") == "Temos Sofá Cinza em estoque, por R$ 1.299,90.\n\nVálido por 7 dias."
+    assert finding["confident"]
+
+
+def test_options_are_listed_and_an_unknown_stock_is_not_sold_out():
+    finding = investigate("Do you have rugs? And do you sell lamps?")
+    text = reply(finding)
+    assert "- Tapete Azul: R$50.00 (stock to be confirmed)\n- Tapete Verde: R$55.00\n" in text
+    assert "we do not carry “lamps”" in text
+    assert not finding["confident"]
+
+
+def test_old_figures_get_a_notice():
+    Product.objects.update(confirmed_at=timezone.now() - timedelta(days=45))
+    [remark] = investigate("Price of the sofa?")["notices"]
+    assert "45 days old" in display(remark)
+
+
+def test_an_unanswered_mail_is_quoted_with_its_correction():
+    earlier = {"ours": False, "answered": False, "skus": [], "text": "Please quote 2 chairs and 3 sofas."}
+    assert lines(investigate("Sorry, make it 8.", history=[earlier])) == [("CAD", 2), ("SOF", 8)]
+
+
+def test_a_chat_models_hint_counts_only_in_the_customers_words():
+    assert lines(investigate("Hello there", wanted=[{"phrase": "sofa", "quantity": 3}])) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"stock": 5}, []),
+        ({"stock": 3}, ["Sofá Cinza: stock was 12, now 3."]),
+        ({"price": "1399.00"}, ["Sofá Cinza: the price was 1299.90, now 1399.00."]),
+        ({"active": False}, ["Sofá Cinza is no longer on sale."]),
+    ],
+)
+def test_a_recheck_reports_only_what_makes_the_text_untrue(change, expected):
+    finding = investigate("5 sofas, please")
+    update_product("SOF", **change)
+    fresh, changes = inventory.refresh(finding, Trace("inventory"))
+    assert [display(remark) for remark in changes] == expected
+    assert (reply(fresh) == reply(finding)) == (not expected)
+
+
+def test_an_approver_settles_a_choice_and_changes_lines():
+    finding, trace = investigate("I need 4 rugs and a sofa"), Trace("inventory")
+    finding = inventory.revise(finding, {"choice": 0, "sku": "TAP-V"}, trace)
+    finding = inventory.revise(finding, {"line": 0, "quantity": 0}, trace)
+    finding = inventory.revise(finding, {"line": 1, "sku": "CAD", "quantity": 2}, trace)
+    assert (lines(finding), finding["notices"]) == ([("TAP-V", 4), ("CAD", 2)], [])
+    with pytest.raises(MailroomError, match="No product on sale"):
+        inventory.revise(finding, {"line": 0, "sku": "NOPE"}, trace)
