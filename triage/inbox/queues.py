@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet, Value
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from triage.models import Conversation
@@ -89,7 +90,7 @@ _QUEUES = (
     ),
     Queue(
         "filed",
-        _("Filed"),
+        pgettext_lazy("queue", "Filed"),
         "inventory_2",
         _("Newsletters, spam and other mail that needs no reply is kept here."),
         (Status.FILED,),
