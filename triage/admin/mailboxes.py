@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
@@ -45,7 +46,7 @@ class MailboxAdmin(ModelAdmin):
             },
         ),
         (
-            _("Sending"),
+            pgettext_lazy("mailbox", "Sending"),
             {"fields": ["smtp_host", ("smtp_port", "smtp_security"), "sends_per_minute", "signature"]},
         ),
         (
