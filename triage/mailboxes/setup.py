@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from config.errors import MailroomError
 from triage.mailboxes import imap, oauth, smtp
@@ -42,7 +43,7 @@ def check_connection(mailbox: Mailbox) -> list[Check]:
     if mailbox.receives:
         checks.append(_check(_("Receiving"), _check_imap, mailbox))
     if mailbox.smtp_host:
-        checks.append(_check(_("Sending"), _check_smtp, mailbox))
+        checks.append(_check(pgettext("mailbox", "Sending"), _check_smtp, mailbox))
     return checks
 
 
