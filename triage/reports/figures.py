@@ -7,7 +7,7 @@ from statistics import median
 
 from babel.dates import format_timedelta
 from django.db.models import Exists, F, Min, OuterRef, Q
-from django.utils.translation import get_language, to_locale
+from django.utils.translation import get_language, pgettext, to_locale
 from django.utils.translation import gettext as _
 
 from agents.categories import LABELS
@@ -80,7 +80,7 @@ def decisions(since: datetime) -> Chart:
     rows = [
         (_("Approved unchanged"), unchanged),
         (_("Approved after a change"), approved.count() - unchanged),
-        (_("Rejected"), by_people.filter(state=Approval.State.REJECTED).count()),
+        (pgettext("drafts", "Rejected"), by_people.filter(state=Approval.State.REJECTED).count()),
     ]
     total = sum(count for _label, count in rows)
     share = f"{unchanged / total:.0%}" if total else ""
