@@ -27,9 +27,14 @@ def choose(
         siblings = [i for i, other in enumerate(sentences) if other["block"] == sentences[at]["block"]]
         singled_out = any(met[at] - met[other] for other in siblings)
         # One line of a list or table would mislead, unless the question itself picks that line.
-        if sentences[at]["kind"] == "step" or (sentences[at]["kind"] != "prose" and not singled_out):
+        whole_list = sentences[at]["kind"] == "step" or (sentences[at]["kind"] != "prose" and not singled_out)
+        # In a paragraph of two sentences, one usually qualifies the other.
+        pair = sentences[at]["kind"] == "prose" and at == best and len(siblings) == 2
+        if whole_list or pair:
             chosen.update(siblings)
-    return [sentences[at] for at in sorted(_with_neighbours(chosen, sentences, language))]
+    told = [sentences[at] for at in sorted(_with_neighbours(chosen, sentences, language))]
+    # "Bought the wrong size?" leads a reader of the document on, but has no place in a reply.
+    return [sentence for sentence in told if not sentence["text"].endswith("?")] or told
 
 
 def _with_neighbours(chosen: set[int], sentences: Sequence["Sentence"], language: str) -> set[int]:
@@ -45,9 +50,11 @@ def _with_neighbours(chosen: set[int], sentences: Sequence["Sentence"], language
         if leans[at] and at:
             whole.update([at - 1] if at > first else (i for i in range(at) if blocks[i] == blocks[at - 1]))
         if at + 1 < len(sentences):
-            if sentences[at]["text"].endswith(":"):
+            # A lone sentence above a list introduces it, unless a line of that list is already chosen.
+            introduces = first == at and sentences[at]["kind"] == "prose" != sentences[at + 1]["kind"]
+            if (introduces and chosen == {at}) or (sentences[at]["text"].endswith(":") and max(chosen) == at):
                 whole.update(i for i in range(at + 1, len(sentences)) if blocks[i] == blocks[at + 1])
-            elif leans[at + 1] and blocks[at + 1] - blocks[at] <= 1:
+            elif (leans[at + 1] or sentences[at]["text"].endswith("?")) and blocks[at + 1] - blocks[at] <= 1:
                 whole.add(at + 1)
     return whole
 

@@ -34,6 +34,10 @@ def names(language: str) -> list[tuple[str, str]]:
     ]
 
 
+def is_country(term: str) -> bool:
+    return term.startswith(MARK) and term.removeprefix(MARK) not in MEMBERS
+
+
 def regions_of(term: str) -> list[str]:
     code = term.removeprefix(MARK)
     return [f"{MARK}{region}" for region, members in MEMBERS.items() if code in members.split()]

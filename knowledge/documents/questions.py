@@ -65,7 +65,7 @@ def _need(word: Word, *, asked: bool) -> Need:
     terms = dict.fromkeys(word.meanings, 1.0)
     for meaning in word.meanings:
         if meaning.startswith(places.MARK):
-            terms |= dict.fromkeys(places.regions_of(meaning), 0.9) | {"#abroad": 0.6}
+            terms |= dict.fromkeys(places.regions_of(meaning), 0.9) | {"#abroad": 0.6, "#country": 0.5}
         terms = NEAR_MEANINGS.get(meaning, {}) | terms
     if word.stems and " " not in word.text:
         # Names and borrowed words are spelt alike in every language, but stemmed differently.

@@ -15,8 +15,8 @@ from knowledge.models import Passage
 ORDER = {
     "closest_sentence": 6.2,
     "mean_sentence": 4.5,
-    "in_one_sentence": 0.5,
-    "in_headings": 1.7,
+    "in_one_sentence": 0.4,
+    "in_headings": 1.6,
     "context_met": 7.6,
     "met": 3.1,
     "missed": -1.2,
@@ -24,15 +24,15 @@ ORDER = {
     "heading_unasked": -1.2,
 }
 ANSWERS = {
-    "bias": -2.0,
+    "bias": -2.1,
     "closest_sentence": 3.8,
-    "context_met": 4.3,
+    "context_met": 4.7,
     "met": 1.8,
-    "missed": -0.5,
-    "topics_met": 1.0,
-    "topic_nowhere": -0.9,
-    "words_nowhere": -0.9,
-    "extra_missed": -2.1,
+    "missed": -0.3,
+    "topics_met": 1.1,
+    "topic_nowhere": -0.6,
+    "words_nowhere": -1.3,
+    "extra_missed": -3.1,
 }
 
 

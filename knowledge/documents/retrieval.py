@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, TextField, Value
 
 from knowledge import encoder
 from knowledge.documents import store, tasks
@@ -120,8 +121,9 @@ def _fill(found: Shortlist, rows: QuerySet[Passage], similarities: dict[str, flo
             lexical[pk] += need.weight * strength * (1 if need.asked else CONTEXT_SHARE)
     by_term = heapq.nlargest(BY_TERM, sorted(lexical), key=lexical.__getitem__)
     # A sentence that many documents repeat would otherwise bring them all.
-    near = rows.filter(vector_ids__overlap=list(similarities)).values_list("pk", "vector_ids")
-    closeness = {pk: max(similarities.get(key, -1.0) for key in keys) for pk, keys in near}
+    keys = Value(list(similarities), ArrayField(TextField()))  # one parameter, where a list makes a hundred
+    near = rows.filter(vector_ids__overlap=keys).values_list("pk", "vector_ids")
+    closeness = {pk: max(similarities.get(key, -1.0) for key in ids) for pk, ids in near}
     by_vector = sorted(closeness, key=lambda pk: (-closeness[pk], -lexical[pk], pk))[:BY_VECTOR]
     found.passages = list(rows.filter(pk__in=[*by_term, *by_vector]).order_by("pk"))
     found.similarities = similarities

@@ -83,7 +83,11 @@ def _excerpt(entry: Ranked, found: Shortlist) -> str:
     if passage.saved_answer_id:
         return str(passage.sentences[0]["text"])
     above = terms_in(f"{passage.title}. {passage.heading}", passage.language)
-    telling = [need for need in found.needs if need.asked and need.weight > 0.3 and need.met_by(above) < 0.8]
+    telling = [
+        need
+        for need in found.needs
+        if need.weight > (0.3 if need.asked else 0.6) and need.met_by(above) < 0.8
+    ]
     met = [
         {need.word for need in telling if need.met_by(terms_in(sentence["text"], passage.language)) >= 0.8}
         for sentence in passage.sentences

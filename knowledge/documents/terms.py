@@ -62,7 +62,7 @@ def terms_in(text: str, language: str) -> frozenset[str]:
     terms = {"#hours"} if _CLOCK.search(text) else set()
     for word in words_in(text, language):
         terms.update(word.stems, word.meanings)
-        if any(meaning.startswith(places.MARK) for meaning in word.meanings):
+        if any(map(places.is_country, word.meanings)):
             terms.add("#country")
     return frozenset(terms)
 
