@@ -204,7 +204,7 @@ def test_temporary_refusals_back_off_and_then_go_once(sender, smtp, step, answer
     assert (send(reply).state, len(smtp.received)) == ("sent", 1)
 
 
-@pytest.mark.parametrize("command", [b"ehlo", b"DATA", b"Message-ID"])
+@pytest.mark.parametrize("command", [b"ehlo", b"rcpt", b"Message-ID"])
 def test_a_connection_cut_before_the_mail_is_whole_is_safe_to_repeat(sender, smtp, command):
     with running_proxy(smtp.port) as proxy:
         change(sender, smtp_port=proxy.port)
