@@ -1,5 +1,6 @@
 """Products, the names learnt for them, and scheduled imports."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.postgres.forms import SimpleArrayField
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
@@ -18,7 +19,7 @@ from knowledge.catalogue import updates
 from knowledge.models import CatalogueSource, LearntAlias, Product
 
 
-class LinesField(SimpleArrayField):  # type: ignore[type-arg]  # generic only in the stubs
+class LinesField(SimpleArrayField):
     def to_python(self, value: Any) -> Any:
         lines = value.splitlines() if isinstance(value, str) else value or []
         return super().to_python([line for line in lines if line.strip()])
@@ -49,8 +50,9 @@ class ProductAdmin(ModelAdmin):
     actions = ("retire", "put_on_sale")
 
     def get_urls(self) -> list[URLPattern]:
-        def page(route: str, view: Any, name: str) -> URLPattern:
-            return path(route, self.admin_site.admin_view(view), name=f"knowledge_product_{name}")
+        def page(route: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
+            guarded: Callable[..., HttpResponse] = self.admin_site.admin_view(view)
+            return path(route, guarded, name=f"knowledge_product_{name}")
 
         return [
             page("import/", catalogue_upload.upload, "import"),
@@ -58,7 +60,7 @@ class ProductAdmin(ModelAdmin):
             *super().get_urls(),
         ]
 
-    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         updates.save_product(obj)
 
     def delete_model(self, request: HttpRequest, obj: Product) -> None:
@@ -107,7 +109,7 @@ class CatalogueSourceAdmin(ModelAdmin):
     readonly_fields = ("tried_at", "imported_at", "problem")
     actions = ("import_soon",)
 
-    def save_model(self, request: HttpRequest, obj: CatalogueSource, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.tried_at = None
         obj.save()
 

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from operator import add
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Length
 
 from knowledge.catalogue import terms
@@ -17,7 +17,7 @@ from knowledge.models import Product
 
 CANDIDATES = 40
 RANKED = 1000  # of a common word's products, so that the work does not grow with the catalogue
-OPTIONS = 12
+OPTIONS = 10
 TIE = 0.22
 
 
@@ -44,17 +44,21 @@ def look_up(words: Sequence[Word], head: Word | None, vocabulary: Vocabulary, sh
     having = [Q(terms__overlap=sorted(group)) for group in groups if group]
     on_sale = Product.objects.filter(active=True)
 
-    def best_of(condition: Q) -> Result:
-        matches = reduce(add, (Case(When(has, then=1), default=0) for has in having))
-        pool = Product.objects.filter(pk__in=on_sale.filter(condition).values("pk")[:RANKED])
-        ranked = pool.alias(matches=matches).order_by("-matches", Length("name"), "sku").defer("terms")
-        return _decide(
-            [fit(product, words, head, shop_language) for product in ranked[:CANDIDATES]], words, head
-        )
+    def fitted(candidates: QuerySet[Product]) -> list[Fit]:
+        return [fit(product, words, head, shop_language) for product in candidates.defer("terms")]
 
-    if (result := best_of(Q(*having))).fits and not result.by_detail:
+    def having_at_least(condition: Q) -> QuerySet[Product]:
+        return Product.objects.filter(pk__in=on_sale.filter(condition).values("pk")[:RANKED])
+
+    # Mostly a few products have every word, or so many that the first of them make a list of options.
+    fits = fitted(having_at_least(Q(*having)).order_by(Length("name"), "sku")[:OPTIONS])
+    result = _decide(fits, words, head)
+    if result.fits and not result.by_detail and (len(fits) < OPTIONS or len(result.products) > 1):
         return result
-    return best_of(Q(terms__overlap=sorted(anchor))) if len(having) > 1 else result
+    matches = reduce(add, (Case(When(has, then=1), default=0) for has in having))
+    ranked = having_at_least(Q(terms__overlap=sorted(anchor))).alias(matches=matches)
+    wider = fitted(ranked.order_by("-matches", Length("name"), "sku")[:CANDIDATES])
+    return _decide(list({found.product: found for found in (*fits, *wider)}.values()), words, head)
 
 
 def _decide(fits: list[Fit], words: Sequence[Word], head: Word | None) -> Result:

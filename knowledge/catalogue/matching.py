@@ -1,30 +1,21 @@
 """Which products a text asks about, and how many of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from knowledge.catalogue import exact, lexicon, sizes, terms, vocabulary
 from knowledge.catalogue.fitting import head_of, is_specific, read_name
 from knowledge.catalogue.lexicon import FORMS, Word
 from knowledge.catalogue.lookup import Result, look_up
 from knowledge.catalogue.phrases import Phrase, phrases_in
+from knowledge.catalogue.tally import Mention, Tally
 from knowledge.models import Product, Shop
 from knowledge.text import storable
 
+__all__ = ["Mention", "mentions"]
+
 TEXT_LIMIT = 20_000
 LOOKUP_LIMIT = 150
-
-
-@dataclass(eq=False)
-class Mention:
-    phrase: str
-    quantity: int | None
-    products: list[Product]  # one, several that fit alike, or none
-    fits: bool = True  # otherwise they are only the nearest
-    sure: bool = True
-    kind: list[Word] = field(default_factory=list, repr=False)  # what "the blue one" would build on
-    sentence: int = -1
-    incidental: bool = False  # named, but not asked for in so many words
 
 
 def mentions(
@@ -63,7 +54,7 @@ def _narrow(found: list[Mention], titled: list[Mention]) -> None:
 
 
 def _preference(phrase: Phrase, explained: Sequence[Word] = ()) -> str:
-    """ "The big one" chooses by size, unless the products have a size of that name."""
+    """Words like "the big one" choose by size, unless the products have a size of that name."""
     meanings = (meaning for word in phrase.core if word not in explained for meaning in word.meanings)
     return phrase.prefers or next(
         (sizes.WORDS[meaning] for meaning in meanings if meaning in sizes.WORDS), ""
@@ -76,7 +67,7 @@ def _places(sentences: Sequence[str], text: str) -> list[range]:
     return [range(start, start + length) for start, length in starts if start >= 0]
 
 
-class _Reader:
+class _Reader(Tally):
     def __init__(
         self,
         text: str,
@@ -86,6 +77,7 @@ class _Reader:
         aside: Sequence[str] = (),
         chatter: Sequence[str] = (),
     ) -> None:
+        super().__init__()
         self.text = terms.tidy(storable(text[:TEXT_LIMIT]))
         self.asked, self.shop_language, self.vocabulary = asked, Shop.current().language, vocabulary.current()
         tokens = terms.tokens(self.text)
@@ -93,8 +85,6 @@ class _Reader:
         self.skus = exact.skus_in(self.text, numeric=asked and self.text.strip().isdecimal())
         self.learnt = exact.learnt_in(tokens)
         self.aside, self.chatter = _places(aside, self.text), _places(chatter, self.text)
-        self.found: list[Mention] = []
-        self.context: list[Mention] = []
         self.heads_counted: int | None = None
         self.waiting: Phrase | None = None  # a quantity or a variant that came before its product
 
@@ -152,7 +142,7 @@ class _Reader:
             self._record(phrase, self._search(phrase, head), phrase.core, head)
 
     def _is_only_packaging(self, phrase: Phrase) -> bool:
-        """ "Six bottles", after the oil was named, in a shop that sells no bottles as such."""
+        """As in "six bottles", after the oil was named, in a shop that sells no bottles as such."""
         if not (phrase.quantity and phrase.core and (self.found or self.context)):
             return False
         if not all(FORMS in word.families for word in phrase.core):
@@ -202,7 +192,7 @@ class _Reader:
         return phrase.direct or (phrase.quantity or 0) > 1
 
     def _continues(self, phrase: Phrase) -> bool:
-        """ "Three of the 5 m ones" and "in blue" name a variant of what was named before."""
+        """Phrases like "three of the 5 m ones" and "in blue" name a variant of what was named before."""
         for previous in [*reversed(self.found), *self.context][:4]:
             is_elsewhere = self._is_aside(phrase) and previous.sentence != phrase.sentence
             if not previous.kind or (is_elsewhere and not phrase.quantity):
@@ -273,7 +263,7 @@ class _Reader:
 
     def _record(self, phrase: Phrase, result: Result, kind: list[Word], head: Word | None = None) -> None:
         if phrase.unwanted:
-            self._withdraw(result)
+            self.withdraw(result)
             return
         pointed = self._is_pointed(phrase)
         if not result.fits and head and not (head.is_thing or self.vocabulary.knows(head)):
@@ -301,8 +291,8 @@ class _Reader:
         elif waiting and waiting.words and waiting.sentence == phrase.sentence and mention.kind:
             result = look_up([*waiting.words, *mention.kind], head, self.vocabulary, self.shop_language)
             if result.fits and len(result.products) == 1 and waiting.words[0] in result.explained:
-                self._merge(replace(mention, quantity=waiting.quantity, products=result.products, fits=True))
-        self._merge(mention)
+                self.add(replace(mention, quantity=waiting.quantity, products=result.products, fits=True))
+        self.add(mention)
 
     def _is_a_product(self, phrase: Phrase, head: Word | None) -> bool:
         """Worth saying that we do not carry it. An unknown word could be anything."""
@@ -322,45 +312,3 @@ class _Reader:
         if result.fits and (packs := sizes.packs_for(amount.token, result.products)):
             mention.products, mention.quantity = [packs[0]], packs[1]
             mention.fits, mention.sure = True, result.sure and packs[1] == 1
-
-    def _withdraw(self, result: Result) -> None:
-        if not result.fits:
-            return
-        for mention in (*self.found, *self.context):
-            left = [product for product in mention.products if product not in result.products]
-            if len(left) < len(mention.products) and (
-                left or mention in self.context or len(result.products) == 1
-            ):
-                mention.products = left or mention.products
-                self.found = [other for other in self.found if left or other is not mention]
-                self.context = [other for other in self.context if left or other is not mention]
-
-    def _merge(self, new: Mention) -> None:
-        """A product that is named twice is one line. The more exact words and the later quantity count."""
-        for old in self.context:
-            if (
-                new.fits
-                and len(new.products) > 1
-                and len(old.products) == 1
-                and old.products[0] in new.products
-            ):
-                new.products = old.products
-        for at, old in enumerate(self.found):
-            ours, theirs = set(new.products), set(old.products)
-            if not ours or not theirs or old.fits != new.fits:
-                if not ours and not theirs and old.phrase == new.phrase:
-                    return
-                continue
-            both_counted = bool(old.quantity and new.quantity and ours != theirs)
-            if (ours <= theirs or theirs <= ours) and not both_counted:
-                kept = (
-                    new
-                    if ours < theirs and (new.sure or new.sentence == old.sentence or new.quantity)
-                    else old
-                )
-                quantity = new.quantity if new.quantity not in (None, 1) else old.quantity or new.quantity
-                self.found[at] = replace(
-                    kept, quantity=quantity, incidental=old.incidental and new.incidental
-                )
-                return
-        self.found.append(new)

@@ -103,13 +103,13 @@ class _Sentence:
         return word.role or (word.token.text if word.token.kind == "mark" else "")
 
     def _is_a_noun(self, at: int) -> bool:
-        """A function word inside a name: the A of USB-A, the "out" of pull-out, a size, a colour printer."""
+        """A function word inside a name: the A of USB-A, the "out" of pull-out."""
         word, before, after = self.words[at], self._peek(at - 1), self._peek(at + 1)
-        touches = (
-            before and before.token.text == "-" and before.token.end == word.token.start and self.phrase.words
+        ends = (
+            before and self.phrase.words and before.token.text == "-" and before.token.end == word.token.start
         )
-        touches = touches or (after and after.token.text == "-" and after.token.start == word.token.end)
-        return bool(touches) and word.role in ("stop", "a", "the", "and", "label", "want", "instead")
+        begins = after and after.token.text == "-" and after.token.start == word.token.end
+        return bool(ends or begins) and word.role in ("stop", "a", "the", "and", "label", "want", "instead")
 
     def _close(self) -> None:
         phrase = self.phrase

@@ -52,7 +52,7 @@ def stem(word: str) -> str:
 @cache
 def units() -> dict[str, tuple[str, Decimal]]:
     """Each spelling of a unit, with its base unit and how many of those it is."""
-    table = {}
+    table: dict[str, tuple[str, Decimal]] = {}
     for code in languages.CODES:
         for size, spellings in languages.words("products", code)["units"].items():
             factor, base = size.split()
@@ -161,7 +161,7 @@ def of_name(found: list[Token]) -> set[str]:
 
 def of_product(sku: str, name: str, aliases: Iterable[str]) -> tuple[list[str], dict[str, str]]:
     """A product's terms, and the spelling of those that are words."""
-    terms, words = {sku_term(sku)}, {}
+    terms, words = {sku_term(sku)}, dict[str, str]()
     for text in map(tidy, (name, *aliases)):
         found = tokens(text)
         terms |= of_name(found)

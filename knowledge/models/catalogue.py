@@ -60,10 +60,10 @@ class CatalogueWord(models.Model):
     def __str__(self) -> str:
         return self.spelling
 
-    @classmethod
-    def add(cls, spellings: dict[str, str]) -> None:
-        rows = [cls(term=term, spelling=spelling) for term, spelling in spellings.items()]
-        cls.objects.bulk_create(rows, ignore_conflicts=True, batch_size=5000)
+    @staticmethod
+    def add(spellings: dict[str, str]) -> None:
+        rows = [CatalogueWord(term=term, spelling=spelling) for term, spelling in spellings.items()]
+        CatalogueWord.objects.bulk_create(rows, ignore_conflicts=True, batch_size=5000)
 
 
 class LearntAlias(models.Model):

@@ -122,4 +122,4 @@ def stock(cell: Cell, mark: str) -> int | None:
     if value > 0 and value % 1 and _may_be_thousands(cell):
         raise _ambiguous(cell)
     # Oversold is sold out, and only whole units are promised.
-    return int(max(value, 0))
+    return max(int(value), 0)
