@@ -1,9 +1,10 @@
 """The approval queue. Its card is the inbox's, and posts to the same views."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,7 +17,6 @@ from triage.inbox import card, teamwork
 from triage.models import Approval
 from triage.roles import DECIDE
 from triage.templatetags.interface import ago, category_label
-from triage.views.responses import MemberRequest
 
 QUEUE_ORDER = ("-conversation__urgent", "conversation__waiting_since", "pk")
 EVERY_STATE = "all"
@@ -59,7 +59,7 @@ class ApprovalAdmin(EndlessAdmin):
         following = self.admin_site.admin_view(self.next_view)
         return [path("<int:pk>/next/", following, name="triage_approval_next"), *super().get_urls()]
 
-    def change_view(self, request: MemberRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         approval = self.get_object(request, object_id)
@@ -74,7 +74,7 @@ class ApprovalAdmin(EndlessAdmin):
             "card": card.of_approval(approval),
             "conversation": conversation,
             "notes": conversation.events.filter(kind="noted").select_related("actor").order_by("pk"),
-            "present": teamwork.others_present(conversation, request.user),
+            "present": teamwork.others_present(conversation, cast(User, request.user)),
             "may_decide": request.user.has_perm(DECIDE),
             "next": reverse("admin:triage_approval_next", args=[approval.pk]),
         }

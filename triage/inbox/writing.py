@@ -28,7 +28,7 @@ class Letter:
     cc: Sequence[str]
     subject: str
     body: str
-    files: Sequence[UploadedFile] = ()
+    files: Sequence["UploadedFile[bytes]"] = ()
 
 
 @transaction.atomic

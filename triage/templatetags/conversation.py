@@ -2,11 +2,8 @@
 
 import hashlib
 import re
-from datetime import datetime
 
-from babel.dates import format_skeleton
 from django import template
-from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from triage.inbox import card
@@ -24,13 +21,6 @@ TONES = {Status.TO_APPROVE: "info", Status.NEEDS_PERSON: "warning", Status.FAILE
 @register.filter
 def tone(status: Status) -> str:
     return TONES.get(status, "")
-
-
-@register.filter
-def day(when: datetime) -> str:
-    return format_skeleton(
-        "MMMEd", timezone.localtime(when), locale=translation.to_locale(translation.get_language())
-    )
 
 
 @register.filter

@@ -59,11 +59,16 @@ def category_label(category: str) -> str:
 
 
 @register.filter
+def day(when: datetime) -> str:
+    skeleton = "MMMEd" if timezone.localdate(when).year == timezone.localdate().year else "yMMMd"
+    return format_skeleton(skeleton, timezone.localtime(when), locale=_locale())
+
+
+@register.filter
 def moment(when: datetime | str) -> str:
     """Like "Tue, 9 Mar, 15:00", in the reader's language and the shop's time zone."""
     local = timezone.localtime(_as_datetime(when))
-    day = "MMMEd" if local.year == timezone.localdate().year else "yMMMd"
-    return f"{format_skeleton(day, local, locale=_locale())}, {local:%H:%M}"
+    return f"{day(local)}, {local:%H:%M}"
 
 
 @register.filter
