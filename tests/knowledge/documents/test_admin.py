@@ -111,7 +111,7 @@ def test_the_shop_page_is_one_form(browser):
     assert Shop.objects.get().currency == "EUR"
     assert (
         browser.get(page("shop_changelist")).url
-        == browser.get(page("shop_add")).url
+        == browser.get(page("shop_add"), follow=True).request["PATH_INFO"]
         == page("shop_change", 1)
     )
 
