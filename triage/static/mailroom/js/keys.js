@@ -11,7 +11,7 @@ const ACTIONS = { j: () => move(1), k: () => move(-1), x: tickCurrent, "?": show
 function activate(control) {
   if (control.matches("textarea")) {
     control.focus({ preventScroll: true });
-    control.scrollIntoView({ block: "nearest" });
+    control.form.scrollIntoView({ block: "nearest" });
     selectGap(control);
   } else if (control.matches("input")) {
     control.focus();
