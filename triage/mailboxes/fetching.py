@@ -19,6 +19,7 @@ from triage.mailboxes import copies, imap
 from triage.mailboxes.errors import LoginError, ServerError
 from triage.mailboxes.folders import Folder
 from triage.mailboxes.locks import Work, holding
+from triage.mailboxes.state import caught_up
 from triage.models import Mailbox, Message
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,12 @@ def fetch_once(mailbox: Mailbox) -> int:
             return 0
         with _recording_failure(mailbox), imap.session(mailbox) as client:
             return _round(client, mailbox, imap.find_sent_folder(client, mailbox), Event())
+
+
+def catch_up(mailbox: Mailbox | None) -> None:
+    """For a command that drafts or sends by itself, perhaps with no fetcher running."""
+    if mailbox and not caught_up(mailbox.pk):
+        fetch_once(mailbox)
 
 
 def watch(mailbox: Mailbox, stop: Event) -> None:

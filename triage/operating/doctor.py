@@ -21,6 +21,7 @@ from knowledge.models import Document, Product, Shop
 from triage import mailboxes, outbox, problems
 from triage.mailboxes import smtp
 from triage.mailboxes.servers import Server
+from triage.mailboxes.setup import check_connection
 from triage.models import Conversation, Mailbox
 
 LOW_DISK_BYTES = 1024**3
@@ -140,7 +141,13 @@ def _model() -> str:
 
 
 def _mail() -> str:
-    if found := mailboxes.problems():
+    found = [
+        f"{mailbox}: {check.text}"
+        for mailbox in Mailbox.objects.all()
+        for check in check_connection(mailbox)
+        if not check.passed
+    ]
+    if found := found or mailboxes.problems():
         raise MailroomError(" ".join(found))
     if outbox.writes_to_folder():
         raise NeedsAttention(
@@ -148,8 +155,6 @@ def _mail() -> str:
         )
     if settings.MAILROOM_SMTP_URL:
         smtp.check(Server.from_url(settings.MAILROOM_SMTP_URL), Shop.current().address)
-    for mailbox in Mailbox.objects.exclude(smtp_host=""):
-        smtp.check(Server.smtp(mailbox), mailbox.address)
     return "Mail can be sent, and no mailbox reports a problem."
 
 

@@ -72,6 +72,18 @@ def test_an_answer_from_a_phone_withdraws_the_waiting_draft(mailbox, dovecot):
     assert Approval.objects.get().state == "superseded"
 
 
+def test_approving_in_a_terminal_reads_the_sent_folder_first(mailbox, dovecot, smtp):
+    dovecot.deliver(mailbox.username, question(body="Olá! Qual é o preço da mochila? Tem em estoque?"))
+    fetch_once(mailbox)
+    message = Message.objects.get()
+    runs.read_mail(message.conversation_id)
+    dovecot.deliver(mailbox.username, colleagues_answer(message.message_id), folder="Saída")
+    Mailbox.objects.update(caught_up_until=None)
+    with pytest.raises(CommandError, match="withdrawn"):
+        call_command("approvals", "approve", Approval.objects.get().pk)
+    assert smtp.received == []
+
+
 def test_fetching_once_goes_on_past_a_broken_mailbox(dovecot, request):
     broken_mailbox()
     dovecot.deliver(request.getfixturevalue("mailbox").username, question())

@@ -6,6 +6,7 @@ from agents.notices import display
 from config.commands import MailroomCommand
 from config.errors import MailroomError
 from triage import approvals, outcomes
+from triage.mailboxes.fetching import catch_up
 from triage.models import Approval, Outgoing
 
 
@@ -51,7 +52,9 @@ class Command(MailroomCommand):
             text = text_file.read_text(encoding="utf-8-sig") if text_file else None
         except UnicodeDecodeError as error:
             raise MailroomError(f"{text_file} is not UTF-8 text.") from error
-        approvals.approve(approval, version=approval.version, user=None, text=text, at_once=True)
+        version = approval.version  # the one that was listed, whatever catching up brings
+        catch_up(approval.conversation.mailbox)
+        approvals.approve(approval, version=version, user=None, text=text, at_once=True)
         self._carry_out(approval)
         if approval.state == Approval.State.OPEN:
             changed = " ".join(display(change) for change in approval.current_draft().changes)

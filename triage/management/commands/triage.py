@@ -6,6 +6,7 @@ from config.commands import MailroomCommand
 from config.errors import MailroomError
 from triage import intake, outcomes, runs
 from triage.mail.sources import mails_in
+from triage.mailboxes.fetching import catch_up
 
 
 class Command(MailroomCommand):
@@ -28,8 +29,9 @@ class Command(MailroomCommand):
 
     def _triage(self, label: str, raw: bytes, *, as_json: bool) -> None:
         message, _new = intake.receive(raw, source=label, enqueue=False)
-        if message.conversation_id:
-            runs.read_mail(message.conversation_id)
+        if conversation := message.conversation:
+            catch_up(conversation.mailbox)
+            runs.read_mail(conversation.pk)
         outcome = outcomes.of_message(message, file=label)
         if as_json:
             self.write_json(outcome)
