@@ -1,5 +1,7 @@
 """Three small shops, each with its catalogue in another language, and customers in all three."""
 
+import random
+
 import pytest
 
 from knowledge.catalogue.aliases import learn_alias
@@ -226,3 +228,13 @@ def test_the_picker_completes_names_and_skus(db):
 def test_odd_text_finds_nothing(db, text):
     open_shop("pt")
     assert not any(mention.products for mention in mentions(text))
+
+
+def test_jumbled_requests_never_crash_or_count_nothing(db):
+    open_shop("en")
+    chance, earlier = random.Random(1), list(Product.objects.all()[:2])
+    words = " ".join(text for cases in CASES.values() for text, _expected in cases).split(" ")
+    for _ in range(80):
+        text = " ".join(chance.choices(words, k=14))
+        found = mentions(text, earlier=earlier[: chance.randrange(3)], subject=chance.choice(words))
+        assert all(mention.phrase and mention.quantity != 0 for mention in found), text
