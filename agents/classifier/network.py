@@ -93,7 +93,7 @@ def trained() -> Network:
 
 
 def closeness(vectors: Floats, anchors: Floats) -> Floats:
-    return np.exp(SHARPNESS * (vectors @ anchors.T - 1), dtype=np.float32)
+    return np.asarray(np.exp(SHARPNESS * (vectors @ anchors.T - 1)), dtype=np.float32)
 
 
 def probabilities(weighed: Floats, layer: Floats) -> Floats:

@@ -39,6 +39,6 @@ def _leans_back(question: str, language: str) -> bool:
 
 def _context(earlier: list[Sentence], subject: str) -> str:
     """The last sentence that is more than a greeting, or else the subject."""
-    if earlier and len(earlier[-1]["text"].split()) > FEW_WORDS + 1:
+    if earlier and (earlier[-1]["category"] or len(earlier[-1]["text"].split()) > FEW_WORDS + 1):
         return earlier[-1]["text"]
     return f"{subject}:" if subject else ""

@@ -87,7 +87,8 @@ def _invitation(mail: Mail, scores: Scores | None) -> Verdict:
 
 def _bulk(mail: Mail, scores: Scores) -> Verdict:
     """Web forms and group addresses put a machine's headers on customers' mail too."""
-    if scores.senders["customer"] >= CUSTOMER_DESPITE_HEADERS:
+    offers_way_out = any(sentence.labels["newsletter"] >= 0.9 for sentence in scores.body[-2:])
+    if scores.senders["customer"] >= CUSTOMER_DESPITE_HEADERS and not offers_way_out:
         reason = gettext_noop("Its headers say that a machine sent it, but it reads like a customer’s.")
         return Verdict(["other"], False, notice(reason))
     usual: Category = "newsletter" if mail["machine"] == "list" else "automated"

@@ -11,6 +11,7 @@ from agents.categories import NOTIFY
 from agents.classifier.inputs import REQUESTS
 from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
+from agents.classifier.vocabulary import says
 from agents.notices import notice
 from agents.state import Category, Notice
 from knowledge.categories import FILED
@@ -19,12 +20,18 @@ from knowledge.categories import FILED
 ANSWER_FROM = 0.25
 POSSIBLE_FROM = 0.1
 BARELY_FROM = 0.025
-CLEAR_FROM = 0.9
 FILE_FROM = 0.8
 SURE_FROM = 0.75
+
+# How likely a sentence must be to make a request.
 REQUEST_FROM = 0.5
 FURTHER_REQUEST_FROM = 0.55
-URGENT_FROM = 0.55
+STATED_FROM = 0.65
+CLEAR_FROM = 0.85
+UNMISTAKABLE_FROM = 0.97
+
+URGENT_FROM = 0.6
+ALARMING_FROM = 0.15
 SUBJECT_WEIGHT = 0.6
 SHORT_MAIL = 8  # sentences
 TERSE = 12  # words
@@ -40,18 +47,26 @@ class Verdict:
 def judge(scores: Scores) -> Verdict:
     senders = scores.senders
     for_staff = sum(senders[name] for name in NOTIFY)
-    if senders["customer"] >= max(ANSWER_FROM, for_staff):
-        return as_customer(scores)
-    if senders["customer"] >= POSSIBLE_FROM and _asks_clearly(scores):
+    if senders["customer"] >= max(ANSWER_FROM, for_staff) or _asks_clearly(scores):
         return as_customer(scores)
     if sum(senders[name] for name in FILED) < FILE_FROM:
         return _for_staff(scores, for_staff) if for_staff >= 0.4 else unsure()
     kind = likeliest(scores, FILED)
-    if kind == "thanks" and any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
-        return as_customer(scores)
-    if _is_terse(scores) and senders["customer"] >= (POSSIBLE_FROM if kind == "thanks" else BARELY_FROM):
+    if kind == "thanks":
+        return _thanks(scores)
+    if senders["customer"] >= BARELY_FROM and (_is_terse(scores) or _makes_request(scores)):
         return unsure()
     return _by_wording(kind, scores, confident=True)
+
+
+def _thanks(scores: Scores) -> Verdict:
+    """Thanks often come with one more thing."""
+    if _makes_request(scores) or any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
+        return as_customer(scores)
+    says_more = any(says("instructions", sentence.text) for sentence in scores.body)
+    if says_more or (_is_terse(scores) and scores.senders["customer"] >= POSSIBLE_FROM):
+        return unsure()
+    return _by_wording("thanks", scores, confident=True)
 
 
 def _for_staff(scores: Scores, chance: float) -> Verdict:
@@ -101,7 +116,8 @@ def request_of(sentence: ScoredSentence, among: Sequence[str]) -> Category | Non
 
 
 def is_urgent(scores: Scores) -> bool:
-    return scores.urgency >= URGENT_FROM
+    alarming = any(says("alarms", sentence.text) for sentence in scores.everything)
+    return scores.urgency >= (ALARMING_FROM if alarming else URGENT_FROM)
 
 
 def _asks_clearly(scores: Scores) -> bool:
@@ -110,7 +126,15 @@ def _asks_clearly(scores: Scores) -> bool:
         return False
     requests = ("product", "policy", "order")
     questions = [sentence for sentence in scores.body if "?" in sentence.text]
-    return any(sentence.labels[name] >= CLEAR_FROM for sentence in questions for name in requests)
+    enough = CLEAR_FROM if scores.senders["customer"] >= POSSIBLE_FROM else UNMISTAKABLE_FROM
+    return any(sentence.labels[name] >= enough for sentence in questions for name in requests)
+
+
+def _makes_request(scores: Scores) -> bool:
+    """Orders and complaints are left out, because a note of thanks often recalls one."""
+    wants = ("product", "policy", "meeting")
+    clearest = max(sentence.labels[name] for sentence in scores.body for name in wants)
+    return len(scores.body) <= SHORT_MAIL and clearest >= STATED_FROM
 
 
 def _is_terse(scores: Scores) -> bool:

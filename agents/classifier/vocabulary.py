@@ -15,7 +15,7 @@ def any_of(key: str, language: str | None = None) -> str:
     return rf"(?<![^\W\d])(?:{'|'.join(map(re.escape, longest_first))})(?![^\W\d])"
 
 
-def says(key: str, text: str, language: str) -> bool:
+def says(key: str, text: str, language: str | None = None) -> bool:
     return re.search(any_of(key, language), fold_in_place(text)) is not None
 
 
