@@ -15,6 +15,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from knowledge import languages, wording
+from knowledge.admin.sentence_names import name_of
 from knowledge.models import Shop, Wording
 
 
@@ -58,13 +59,13 @@ class ShopAdmin(ModelAdmin):
 
 class SentenceField(forms.CharField):
     def __init__(self, key: str, original: str, current: str) -> None:
-        self.topic, _dot, name = key.partition(".")
+        self.topic = name_of(key.partition(".")[0])
         self.original = original
         self.rewritten = current != original
         self.placeholders = wording.placeholders(key)
         rows = 1 + current.count("\n") + len(current) // 110
         super().__init__(
-            label=name.replace("_", " ").capitalize(),
+            label=name_of(key),
             initial=current,
             required=False,
             max_length=2000,
