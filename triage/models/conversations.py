@@ -83,7 +83,9 @@ class Event(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="events")
     kind = models.CharField(_("what"), max_length=16, choices=Kind)
     # Empty for Mailroom itself and for the command line.
-    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, verbose_name=_("who")
+    )
     detail = models.TextField(blank=True)
     diff = models.TextField(blank=True, help_text="A person's edit, as a unified diff.")
     created_at = models.DateTimeField(_("when"), default=timezone.now, db_index=True)
