@@ -148,3 +148,12 @@ def test_the_audit_trail_shows_the_edit_and_cannot_be_changed(client, owner, dra
     page = f"/admin/triage/event/{Event.objects.get().pk}/"
     assert "<del>They cost 120.</del><ins>&lt;b&gt;Free&lt;/b&gt;</ins>" in client.get(page + "change/").text
     assert client.post(page + "delete/", {"post": "yes"}).status_code == 403
+
+
+def test_with_a_chat_model_a_draft_can_be_redrafted_by_instruction(desk, drafted, ollama):
+    approval = drafted()
+    page = f"/inbox/{approval.conversation_id}/"
+    assert 'name="instruction"' in desk.get(page).text
+    post(desk, approval, "revise", {"version": 1, "instruction": "Shorter"})
+    assert Approval.objects.get().decision["revision"] == {"instruction": "Shorter"}
+    assert "Updating the draft" in desk.get(page).text
