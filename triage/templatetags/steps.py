@@ -6,13 +6,13 @@ from django.utils.translation import gettext_lazy as _
 register = template.Library()
 
 NAMES = {
-    "classifier": _("Classifier"),
-    "supervisor": _("Supervisor"),
-    "researcher": _("Researcher"),
-    "inventory": _("Inventory"),
-    "scheduler": _("Scheduler"),
-    "drafter": _("Drafter"),
-    "reviewer": _("Reviewer"),
+    "classifier": _("classifier"),
+    "supervisor": _("supervisor"),
+    "researcher": _("researcher"),
+    "inventory": _("inventory"),
+    "scheduler": _("scheduler"),
+    "drafter": _("drafter"),
+    "reviewer": _("reviewer"),
     "rules": _("rules"),
     "encoder": _("encoder"),
     "chat model": _("chat model"),
