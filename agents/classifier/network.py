@@ -100,4 +100,5 @@ def probabilities(weighed: Floats, layer: Floats) -> Floats:
     """A softmax layer whose last row is its bias."""
     logits = weighed @ layer[:-1] + layer[-1]
     odds: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
