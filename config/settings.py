@@ -1,5 +1,6 @@
 """Settings, read from the environment and from `MAILROOM_HOME/settings.env`. See docs/settings.md."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,6 +12,9 @@ from config import home
 from config.services import postgres
 
 django_stubs_ext.monkeypatch()
+
+# Our matrices are small, and numpy's spare threads would spin on the other workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 MAILROOM_HOME = home.home()
