@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+import psycopg
 from django.db import InterfaceError, OperationalError
 
 from agents import inventory, researcher, scheduler
@@ -23,7 +24,7 @@ MODULES: dict[Specialist, ModuleType] = {
 NAMES = tuple(MODULES)
 
 # Without the database nothing can be reported either, so these end the run and it is tried again.
-DATABASE_DOWN = (InterfaceError, OperationalError)
+DATABASE_DOWN = (InterfaceError, OperationalError, psycopg.InterfaceError, psycopg.OperationalError)
 
 
 def cause(error: Exception) -> str:

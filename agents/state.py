@@ -229,3 +229,13 @@ class State(TypedDict, total=False):
     decision: Decision
     outcome: Literal["filed", "notified", "rejected", "approved"]
     steps: Annotated[list[Step], operator.add]
+
+
+def products_named(findings: Findings) -> list[Item]:
+    """Those that a draft quotes, then those that it offers."""
+    stock = findings.get("inventory")
+    return (
+        [*stock["items"], *(item for choice in stock["choices"] for item in choice["options"])]
+        if stock
+        else []
+    )

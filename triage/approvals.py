@@ -21,7 +21,7 @@ from agents.state import Decision, Revision
 from config.errors import MailroomError
 from knowledge.text import storable
 from scheduling import changes
-from triage import queues, status
+from triage import outbox, queues, status
 from triage.models import Approval, Conversation, Draft, Event, Message, Run
 
 State = Approval.State
@@ -53,6 +53,7 @@ def approve(
         draft = _open_draft(approval, version)
         _edit(draft, text, cc, user)
         check_sendable(draft.text)
+        outbox.recipients([draft.to], draft.cc, approval.run.message)  # now, before anything is booked
         decision = Decision(verdict="approve", version=version, body=draft.text)
         _decide(approval, decision, user, at_once=at_once, automatic=automatic)
         conversation.events.create(
@@ -67,13 +68,10 @@ def reject(approval: Approval, *, version: int, user: User | None, at_once: bool
         conversation.events.create(kind=Event.Kind.REJECTED, actor=user)
 
 
-def revise(
-    approval: Approval, *, version: int, revision: Revision, user: User | None, text: str | None = None
-) -> None:
+def revise(approval: Approval, *, version: int, revision: Revision, user: User | None) -> None:
     """Have the agents change the draft. It comes back as a new version that keeps a person's edits."""
     with status.changing(approval.conversation_id) as conversation:
         draft = _open_draft(approval, version)
-        _edit(draft, text, None, user)
         decision = Decision(verdict="revise", version=version, body=draft.text, revision=revision)
         _decide(approval, decision, user, at_once=True)
         if user:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.gaps import gaps_in
-from agents.state import BUILT_IN, InventoryFinding, Reading
+from agents.state import BUILT_IN, InventoryFinding, Reading, products_named
 from knowledge.models import CatalogueSource
 from triage.models import Approval, AutoReplyRule, Draft, Message, Outgoing
 from triage.models.auto_replies import CATEGORIES
@@ -41,7 +41,7 @@ def create_rules(**_signal: object) -> None:
     )
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def qualifies(approval: Approval) -> bool:
     """Approve in the same transaction: its lock keeps two workers from passing the cap together."""
     reading, message = approval.run.reading, approval.run.message
@@ -109,7 +109,7 @@ def _is_current(finding: InventoryFinding, when: datetime) -> bool:
     # "We do not sell that" has no row behind it, and may only mean that the words were not recognised.
     if finding["not_carried"]:
         return False
-    items = [*finding["items"], *(item for choice in finding["choices"] for item in choice["options"])]
+    items = products_named({"inventory": finding})
     return all(datetime.fromisoformat(item["as_of"]) > when - FRESH_FIGURES for item in items)
 
 

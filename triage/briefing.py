@@ -7,8 +7,8 @@ from django.utils.translation import gettext_noop
 from agents import scheduler
 from agents.notices import notice
 from agents.replies import letter
-from agents.state import BUILT_IN, Category, Decision, Mail, Reading, State, Turn
-from triage import status
+from agents.state import BUILT_IN, Category, Decision, Findings, Mail, Reading, State, Turn, products_named
+from triage import answering
 from triage.models import Approval, Message, Outgoing, Run
 
 EARLIER_TURNS = 12
@@ -62,7 +62,7 @@ def _history(message: Message) -> list[Turn]:
     )
     if not others:
         return []
-    open_ids = {earlier.pk for earlier in status.unanswered(message.conversation, others)}
+    open_ids = {earlier.pk for earlier in answering.unanswered(message.conversation, others)}
     # By arrival, because a sender's clock can be wrong and our reply may still be in the outbox.
     turns = [
         (earlier.received_at, _turn(earlier, answered=earlier.pk not in open_ids))
@@ -80,18 +80,14 @@ def _turn(message: Message, *, answered: bool) -> Turn:
 
 
 def _our_turn(reply: Outgoing) -> Turn:
-    findings = reply.approval.current_draft().findings if reply.approval else {}
-    quoted, meeting = findings.get("inventory"), findings.get("scheduler")
-    items = quoted and [
-        *quoted["items"],
-        *(item for choice in quoted["choices"] for item in choice["options"]),
-    ]
+    findings: Findings = reply.approval.current_draft().findings if reply.approval else {}
+    meeting = findings.get("scheduler")
     return Turn(
         ours=True,
         text=reply.body[:TURN_LIMIT],
         date=reply.created_at.isoformat(),
         answered=True,
-        skus=[item["sku"] for item in items or []],
+        skus=[item["sku"] for item in products_named(findings)],
         offered=meeting["slots"] if meeting and meeting["intent"] == "offer" else [],
     )
 

@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
 
 from knowledge.text import storable
-from triage import approvals, arrival_locks, mailboxes, outbox, queues, status, threads
+from triage import answering, approvals, arrival_locks, mailboxes, outbox, queues, status, threads
 from triage.mail import limits, senders
 from triage.mail.headers import Address
 from triage.mail.limits import UnreadableMailError
@@ -200,12 +200,12 @@ def _note_arrival(conversation: Conversation, message: Message) -> None:
     if message.machine or message.status == Status.FILED:
         return
     if message.ours:
-        # An answer written before the customer's latest mail does not answer that one.
-        waiting = conversation.approvals.filter(state__in=Approval.LIVE)
-        newer = waiting.filter(
-            run__message__date__gt=message.date, run__message__received_at__gt=message.date
+        messages = answering.outline(conversation)
+        waiting = conversation.approvals.filter(state__in=Approval.LIVE).values_list(
+            "run__message", flat=True
         )
-        if not newer.exists():
+        # An answer written before the customer's latest mail does not answer that one.
+        if all(answering.answers(message, asked, messages) for asked in messages if asked.pk in waiting):
             approvals.supersede(conversation)
     else:
         conversation.closed_at = conversation.snoozed_until = None

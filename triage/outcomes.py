@@ -32,6 +32,7 @@ def _describe(message: Message | None, run: Run | None, file: str | None) -> dic
         "urgent": reading.get("urgent", False),
         **evidence(draft.findings if draft else {}),
         "draft": draft and draft.text,
+        "version": draft and draft.version,
         "author": draft and draft.author,
         "model_calls": run.model_calls if run else 0,
         "error": (message and message.error) or None,

@@ -1,6 +1,5 @@
 """Makes the rows agree with where a run stands, and only then prunes a finished run's checkpoints."""
 
-import re
 from functools import partial
 
 from django.contrib.auth.models import User
@@ -11,11 +10,12 @@ from agents import lessons
 from agents.checkpoints import Standing, Threads
 from agents.edits import carry_edits
 from agents.gaps import gaps_in
-from agents.state import Reading, State
+from agents.state import Reading, State, products_named
 from knowledge.wording import Phrases
 from scheduling import changes
-from triage import approvals, auto_replies, outbox, queues, status
-from triage.models import Approval, Conversation, Draft, Event, Message, Outgoing, Run
+from triage import answering, approvals, auto_replies, outbox, queues, status
+from triage.mail.compose import reply_subject
+from triage.models import Approval, Conversation, Draft, Event, Message, Run
 
 
 def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
@@ -23,7 +23,7 @@ def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
     with status.changing(run.conversation_id) as conversation:
         approval = Approval.objects.filter(run=run).first()
         first_time = approval is None
-        if first_time and _overtaken(run):
+        if first_time and _has_finished(run):  # a person corrected the category meanwhile
             _release(state)
             _finish(run, None)
         else:
@@ -34,25 +34,27 @@ def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
                 _pause(conversation, run, approval, standing)
             else:
                 _end(conversation, run, approval, state)
-        run.save(update_fields=["reading", "steps", "finished_at"])
+        run.save(update_fields=["reading", "steps", "finished_at", "error"])
     if run.finished_at:
         threads.delete(run.thread)
 
 
 def set_aside(run: Run, why: str, threads: Threads) -> None:
     with status.changing(run.conversation_id):
+        if _has_finished(run):
+            return
         if approval := Approval.objects.filter(run=run).first():
             approval.state, approval.error = Approval.State.SUPERSEDED, why
             approval.save(update_fields=["state", "error"])
         if change := approval.current_draft().change_id if approval else run.proposal_id:
             changes.release(change)
+            changes.note_confirmation(change, failed=True)  # if it got as far as booking
         _finish(run, Message.Status.FAILED, why)
-        run.save(update_fields=["finished_at"])
+        run.save(update_fields=["finished_at", "error"])
     threads.delete(run.thread)
 
 
-def _overtaken(run: Run) -> bool:
-    """A person corrected the category while the agents were at work, so another run follows."""
+def _has_finished(run: Run) -> bool:
     return Run.objects.filter(pk=run.pk, finished_at__isnull=False).exists()
 
 
@@ -86,7 +88,7 @@ def _pause(conversation: Conversation, run: Run, approval: Approval | None, stan
         _finish(run, Message.Status.SUPERSEDED)
         return
     else:
-        withdrawn = approvals.supersede(conversation, keep_change=change) or _withdrawn_for(run)
+        withdrawn = approvals.supersede(conversation, keep_change=change) or _earlier_approval(run)
         before = withdrawn.current_draft() if withdrawn else None
         if before and before.edited and not run.reopens_id:
             phrases = Phrases(state["reading"]["language"])
@@ -101,7 +103,7 @@ def _pause(conversation: Conversation, run: Run, approval: Approval | None, stan
         interrupt_id=standing.interrupt_id or "",
         to=to,
         cc=before.cc if before else [],
-        subject=_reply_subject(run, state),
+        subject=_subject(run, state),
         body=written["body"],
         text=text,
         edited_by=before.edited_by if before and text != written["body"] else None,
@@ -110,11 +112,11 @@ def _pause(conversation: Conversation, run: Run, approval: Approval | None, stan
         facts=written["facts"],
         notices=written["notices"],
         changes=state.get("changes", []),
-        skus=_skus(state),
+        skus=[item["sku"] for item in products_named(state.get("findings", {}))],
     )
     waiting = Message.Status.NEEDS_PERSON if approval.needs_person else Message.Status.AWAITING_APPROVAL
     Message.objects.filter(pk=run.message_id or 0).update(status=waiting, error="")
-    if before is None and auto_replies.qualifies(approval):
+    if before is None and auto_replies.qualifies(approval) and _is_first_run(run):
         approvals.approve(approval, version=approval.version, user=None, automatic=True)
 
 
@@ -129,24 +131,29 @@ def _return_to_queue(conversation: Conversation, approval: Approval, new_change:
 def _answered_meanwhile(conversation: Conversation, run: Run) -> bool:
     """A colleague's own reply came in before the agents got to this mail."""
     message = run.message
-    if message is None or run.reopens_id or message.runs.count() > 1:
+    if message is None or not answering.answered_by_a_person(conversation, message):
         return False
-    by_hand = conversation.outgoing.filter(approval=None, created_at__gt=message.received_at)
-    elsewhere = conversation.messages.filter(ours=True, outgoing=None, machine="", date__gt=message.date)
-    return by_hand.exclude(state=Outgoing.State.CANCELLED).exists() or elsewhere.exists()
+    return _is_first_run(run)  # on a later one, a person has asked for a draft all the same
 
 
-def _withdrawn_for(run: Run) -> Approval | None:
-    """The approval of an earlier run on the same mail."""
+def _is_first_run(run: Run) -> bool:
+    return not Run.objects.filter(message=run.message_id, pk__lt=run.pk).exists()
+
+
+def _earlier_approval(run: Run) -> Approval | None:
+    """Of an earlier run on the same mail, whose draft may hold a person's edits."""
     if run.reopens or run.message_id is None:
         return run.reopens
-    earlier = Approval.objects.filter(run__message=run.message_id, state=Approval.State.SUPERSEDED)
-    return earlier.order_by("pk").last()
+    return Approval.objects.filter(run__message=run.message_id).order_by("pk").last()
 
 
 def _end(conversation: Conversation, run: Run, approval: Approval | None, state: State) -> None:
-    if approval is None:
-        _finish(run, Message.Status.FILED if state["outcome"] == "filed" else Message.Status.NEEDS_PERSON)
+    if state["outcome"] == "filed":
+        _finish(run, Message.Status.FILED)
+    elif approval is None:
+        # A draft that is waiting knows nothing of this mail, so it must not be approved unread.
+        conversation.approvals.filter(state=Approval.State.OPEN).update(needs_person=True)
+        _finish(run, Message.Status.NEEDS_PERSON)
     elif state["outcome"] == "rejected":
         _release(state)
         Approval.objects.filter(pk=approval.pk).update(state=Approval.State.REJECTED)
@@ -186,7 +193,7 @@ def _send(conversation: Conversation, run: Run, approval: Approval, state: State
 
 
 def _finish(run: Run, outcome: Message.Status | None, error: str = "") -> None:
-    run.finished_at = timezone.now()
+    run.finished_at, run.error = timezone.now(), error
     if outcome and run.message_id:
         Message.objects.filter(pk=run.message_id).update(status=outcome, error=error)
 
@@ -197,16 +204,6 @@ def _release(state: State) -> None:
         changes.release(meeting["change_id"])
 
 
-def _reply_subject(run: Run, state: State) -> str:
-    subject = " ".join(state["mail"]["subject"].split())
-    if run.message is None or re.match(r"re:", subject, re.IGNORECASE):
-        return subject
-    return f"Re: {subject or Phrases(state['reading']['language'])('letter.no_subject')}"
-
-
-def _skus(state: State) -> list[str]:
-    quoted = state.get("findings", {}).get("inventory")
-    if quoted is None:
-        return []
-    options = [item for choice in quoted["choices"] for item in choice["options"]]
-    return [item["sku"] for item in [*quoted["items"], *options]]
+def _subject(run: Run, state: State) -> str:
+    subject = state["mail"]["subject"].strip() or Phrases(state["reading"]["language"])("letter.no_subject")
+    return reply_subject(subject) if run.message else subject

@@ -6,10 +6,10 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.categories import LABELS
 from config.errors import MailroomError
 from knowledge import corrections
-from triage import approvals, queues, status
+from knowledge.categories import LABELS
+from triage import answering, approvals, queues, status
 from triage.models import Approval, Conversation, Event, Message
 
 
@@ -25,7 +25,9 @@ def recategorise(message: Message, categories: Sequence[str], *, user: User | No
             subject=message.subject, text=message.text, categories=list(categories), message_id=message.pk
         )
         conversation.events.create(kind=Event.Kind.RECATEGORISED, actor=user, detail=", ".join(categories))
-        if message.status != Message.Status.SENT:
+        if message.status != Message.Status.SENT and not answering.answered_by_a_person(
+            conversation, message
+        ):
             _read_again(conversation, message, user)
 
 
@@ -52,12 +54,21 @@ def _conversation_id(message: Message) -> int:
     return message.conversation_id
 
 
-def _read_again(conversation: Conversation, message: Message, user: User | None) -> None:
-    if live := conversation.approvals.filter(state__in=Approval.LIVE, run__message=message).first():
-        if live.state == Approval.State.CLAIMED:
-            raise MailroomError(_("A decision on this mail is being carried out. Try again in a moment."))
+def requeue(conversation: Conversation, message: Message, *, user: User | None = None) -> Message:
+    """Queue it for the agents; or, if a newer mail has a draft waiting, that one, which then covers both."""
+    live = conversation.approvals.filter(state__in=Approval.LIVE, run__message__pk__gte=message.pk).first()
+    if live and live.state != Approval.State.CLAIMED:
         approvals.supersede(conversation, user=user)
+        Message.objects.filter(pk=message.pk).update(status=Message.Status.SUPERSEDED, error="")
+        message = live.run.message or message
     message.runs.unstarted().update(finished_at=timezone.now())
     Message.objects.filter(pk=message.pk).update(status=Message.Status.QUEUED, error="")
     conversation.closed_at = None
     queues.read_mail(conversation.pk)
+    return message
+
+
+def _read_again(conversation: Conversation, message: Message, user: User | None) -> None:
+    if conversation.approvals.filter(state=Approval.State.CLAIMED).exists():
+        raise MailroomError(_("A decision on this mail is being carried out. Try again in a moment."))
+    requeue(conversation, message, user=user)

@@ -102,6 +102,9 @@ def _carry_out_claimed(approval: Approval, threads: Threads) -> None:
 
 def _resume(approval: Approval, threads: Threads) -> Standing:
     thread, paused_at = approval.run.thread, approval.current_draft().interrupt_id
+    if approval.run.graph_version != GRAPH_VERSION:
+        threads.delete(thread)
+        Run.objects.filter(pk=approval.run_id).update(graph_version=GRAPH_VERSION)
     standing = threads.standing(thread)
     if standing.interrupt_id == paused_at:
         assert approval.decision is not None

@@ -61,8 +61,12 @@ def revise(finding: MeetingFinding, revision: Revision, trace: Trace) -> Meeting
     start = _picked(revision["start"], case.shop_zone)
     if case.situation in (Situation.WHICH_TO_MOVE, Situation.WHICH_TO_CANCEL):
         raise MailroomError(_("The customer has several meetings, and it is not clear which one to change."))
+    calendar = Calendar(case.reference, trace)
+    # A reply that came back from the outbox has already booked its time.
+    if finding["change_id"] and (booked := calendar.agenda(change_id=finding["change_id"]).meetings):
+        case = case.having(meeting_id=booked[0].meeting_id, meetings=[booked[0].start])
     case = case.having(kind="book" if case.meeting_id is None else "move", doubts=[])
-    return planning.proposed(case, Calendar(case.reference, trace).propose(case, start))
+    return planning.proposed(case, calendar.propose(case, start))
 
 
 def book(finding: MeetingFinding, trace: Trace) -> tuple[MeetingFinding, list[Notice]]:

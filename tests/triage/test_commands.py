@@ -46,6 +46,7 @@ def test_triage_prints_the_same_outcome_for_the_same_mail(mail):
         "passages": [],
         "related": [],
         "meeting": None,
+        "version": 1,
         "author": "built-in",
         "model_calls": 0,
         "error": None,
@@ -71,6 +72,8 @@ def test_approve_fails_and_says_why_when_the_price_changed(mail):
     update_product("WEB-1", price=Decimal("130.00"))
     with pytest.raises(CommandError, match=r"Nothing was sent.*130"):
         rows("approvals", "approve", approval)
+    with pytest.raises(CommandError, match="newer version"):
+        rows("approvals", "approve", approval, "--draft", 1)
     assert rows("approvals", "reject", approval)[0]["status"] == "rejected"
 
 

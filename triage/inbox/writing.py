@@ -18,6 +18,7 @@ from config.errors import MailroomError
 from knowledge.models import Shop
 from triage import approvals, outbox, status
 from triage.mail import subjects
+from triage.mail.compose import reply_subject
 from triage.models import Approval, Conversation, Event, Message, Outgoing, SavedReply, Submission
 
 
@@ -67,9 +68,7 @@ def message_to_answer(conversation: Conversation) -> Message | None:
 def reply_heading(conversation: Conversation) -> dict[str, str]:
     parent = message_to_answer(conversation)
     to = parent.reply_to if parent and not parent.ours else ""
-    subject = " ".join((parent.subject if parent else conversation.subject).split())
-    if parent and not subject.lower().startswith("re:"):
-        subject = f"Re: {subject}".strip()
+    subject = reply_subject(parent.subject) if parent else conversation.subject
     return {"to": to or conversation.correspondent, "subject": subject}
 
 

@@ -147,3 +147,8 @@ def _html(text: str) -> str:
     # Outlook ignores `white-space`, so breaks and indentation are spelled out.
     lines = (re.sub(r"^ | (?= )", "&nbsp;", urlize(line, autoescape=True)) for line in text.splitlines())
     return '<!doctype html>\n<html><body><div dir="auto">\n' + "<br>\n".join(lines) + "\n</div></body></html>"
+
+
+def reply_subject(subject: str) -> str:
+    line = one_line(subject)
+    return line if line.lower().startswith("re:") else f"Re: {line}".strip()

@@ -4,7 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from agents.categories import LABELS
+from knowledge.categories import LABELS
 
 # Meetings change the calendar, and orders and complaints always need a person.
 CATEGORIES = ("product", "policy")

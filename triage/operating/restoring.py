@@ -2,13 +2,16 @@
 
 import os
 import re
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from config import database
 from config.errors import MailroomError
+from config.models import Heartbeat
 from knowledge.models import Document, Product
 from scheduling import changes
 from triage import approvals, status
@@ -21,6 +24,10 @@ MACHINE_SETTINGS = re.compile(rb"^(export )?(DATABASE_URL|CHROMA_URL|MAILROOM_SE
 
 def check_empty() -> None:
     tables = connection.introspection.table_names()
+    lately = timezone.now() - timedelta(seconds=15)
+    if Heartbeat._meta.db_table in tables and Heartbeat.objects.filter(seen_at__gt=lately).exists():
+        # They would send the backup's queued replies before those are held back.
+        raise MailroomError("Workers are using this database. Stop them, wait 15 seconds, and restore again.")
     for model in (Message, Mailbox, Product, Document):
         if model._meta.db_table in tables and model._default_manager.exists():
             raise MailroomError(

@@ -2,7 +2,7 @@
 
 from triage.mailboxes.routes import writes_to_folder
 from triage.outbox.actions import cancel, mark_sent, record_bounce, retry
-from triage.outbox.queueing import queue, refusal, signature_for
+from triage.outbox.queueing import queue, recipients, refusal, signature_for
 from triage.outbox.sending import due, send, sweep
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "due",
     "mark_sent",
     "queue",
+    "recipients",
     "record_bounce",
     "refusal",
     "retry",

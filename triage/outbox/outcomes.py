@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scheduling import changes
+from triage import status
 from triage.mailboxes.errors import ServerError, TemporaryError
 from triage.models import Outgoing
 
@@ -23,6 +24,10 @@ def settle(outgoing: Outgoing, state: State, error: str = "") -> None:
     outgoing.save()
     if state not in Outgoing.PENDING:
         _tell_calendar(outgoing)
+    if state in Outgoing.TROUBLED:
+        # People close a conversation as soon as they have answered, long before a bounce comes.
+        with status.changing(outgoing.conversation_id) as conversation:
+            conversation.closed_at = conversation.snoozed_until = None
 
 
 def delivered(outgoing: Outgoing, refused: Mapping[str, ServerError]) -> None:
@@ -54,5 +59,5 @@ def back_off(outgoing: Outgoing, error: str) -> None:
 def _tell_calendar(outgoing: Outgoing) -> None:
     if not (outgoing.invitation and outgoing.approval):
         return
-    if change_id := outgoing.approval.current_draft().findings.get("scheduler", {}).get("change_id"):
+    if change_id := outgoing.approval.current_draft().change_id:
         changes.note_confirmation(change_id, failed=not set(outgoing.to) <= set(outgoing.reached))

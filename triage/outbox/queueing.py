@@ -63,7 +63,7 @@ def queue(
     with status.changing(conversation.pk):
         if approval and (existing := Outgoing.objects.filter(approval=approval).first()):
             return existing
-        addressees, copied = _recipients([to] if isinstance(to, str) else to, cc, parent)
+        addressees, copied = recipients([to] if isinstance(to, str) else to, cc, parent)
         if sum(file.size or 0 for file in files) > MOST_FILE_MEGABYTES * 2**20:
             text = _("The attachments of one mail may add up to %(size)s MB.")
             raise MailroomError(text % {"size": MOST_FILE_MEGABYTES})
@@ -92,7 +92,8 @@ def queue(
         return outgoing
 
 
-def _recipients(to: Sequence[str], cc: Sequence[str], parent: Message | None) -> tuple[list[str], list[str]]:
+def recipients(to: Sequence[str], cc: Sequence[str], parent: Message | None) -> tuple[list[str], list[str]]:
+    """To and Cc without doubles. Raises if any may not be written to."""
     if len(to) + len(cc) > MOST_RECIPIENTS:
         raise MailroomError(_("One mail may go to %(count)s addresses.") % {"count": MOST_RECIPIENTS})
     addressees = {address.strip().lower(): address.strip() for address in to or [""]}

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
 from knowledge.models import Shop
-from triage import alerts, intake, status
+from triage import alerts, answering, intake, status
 from triage.mail.compose import File, Letter, Sender, compose
 from triage.mailboxes import caught_up
 from triage.mailboxes.errors import ServerError, TemporaryError, UncertainError
@@ -102,9 +102,15 @@ def _colleague_answered(outgoing: Outgoing) -> bool:
     # An invitation confirms a booking that the colleague's mail knows nothing of.
     if outgoing.insisted or outgoing.sent_at or outgoing.invitation or not outgoing.parent:
         return False
-    return outgoing.conversation.messages.filter(
-        ours=True, outgoing=None, received_at__gt=outgoing.created_at, date__gte=outgoing.parent.date
-    ).exists()
+    # Since the decision: one that came while the approval was being carried out could not withdraw it.
+    decided = (outgoing.approval.decided_at if outgoing.approval else None) or outgoing.created_at
+    replies = outgoing.conversation.messages.filter(
+        ours=True, outgoing=None, machine="", received_at__gt=decided
+    )
+    parent = outgoing.parent
+    return any(
+        answering.answers(reply, parent, answering.outline(outgoing.conversation)) for reply in replies
+    )
 
 
 def _next_turn(mailbox: Mailbox) -> datetime | None:

@@ -10,7 +10,7 @@ from django.db.models import Exists, F, Min, OuterRef, Q
 from django.utils.translation import get_language, pgettext, to_locale
 from django.utils.translation import gettext as _
 
-from agents.categories import LABELS
+from knowledge.categories import LABELS
 from triage.models import Approval, Conversation, Draft, Event, Message, Run
 
 TOP_PRODUCTS = 10

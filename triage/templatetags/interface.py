@@ -14,7 +14,8 @@ from django.utils import timezone, translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from agents import categories, notices
+from agents import notices
+from knowledge import categories
 from triage import navigation
 from triage.roles import DECIDE
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.categories import LABELS
+from knowledge.categories import LABELS
 from knowledge.models import Shop
 from triage import outbox
 from triage.inbox import card, listing, queues, teamwork, thread, writing

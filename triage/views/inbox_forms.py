@@ -9,8 +9,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.categories import LABELS
 from agents.state import Revision
+from knowledge.categories import LABELS
 from triage.inbox import drafts, listing, queues, teamwork
 from triage.models import Conversation
 

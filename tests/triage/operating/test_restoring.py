@@ -1,5 +1,8 @@
+import pytest
 from django.utils import timezone
 
+from config.errors import MailroomError
+from config.models import Heartbeat
 from triage.models import Conversation
 from triage.operating import restoring
 
@@ -22,3 +25,10 @@ def test_what_was_about_to_leave_waits_for_a_person_after_a_restore(db):
     outgoing.refresh_from_db()
     assert (approval.state, outgoing.state) == ("open", "uncertain")
     assert "may have gone already" in approval.error
+
+
+def test_a_database_that_workers_are_using_is_not_restored_into(db):
+    restoring.check_empty()
+    Heartbeat.record("workers")
+    with pytest.raises(MailroomError, match="Stop them"):
+        restoring.check_empty()

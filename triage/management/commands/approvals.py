@@ -25,6 +25,9 @@ class Command(MailroomCommand):
             command.add_argument("--json", action="store_true", help="print one JSON object a draft")
             if verb != "list":
                 command.add_argument("id", type=int, metavar="ID")
+        commands["approve"].add_argument(
+            "--draft", type=int, metavar="VERSION", help="refuse any other version"
+        )
         commands["approve"].add_argument("--text", type=Path, metavar="FILE", help="send this text instead")
 
     def handle(self, *args: Any, verb: str, json: bool, **options: Any) -> None:
@@ -41,18 +44,17 @@ class Command(MailroomCommand):
                 f"There is no approval {options['id']}. `approvals list` shows the open ones."
             )
         if verb == "approve":
-            self._approve(found, options["text"])
+            self._approve(found, options["draft"] or found.version, options["text"])
         elif verb == "reject":
             approvals.reject(found, version=found.version, user=None, at_once=True)
             self._carry_out(found)
         self._print(found, as_json=json, with_draft=verb == "show")
 
-    def _approve(self, approval: Approval, text_file: Path | None) -> None:
+    def _approve(self, approval: Approval, version: int, text_file: Path | None) -> None:
         try:
             text = text_file.read_text(encoding="utf-8-sig") if text_file else None
         except UnicodeDecodeError as error:
             raise MailroomError(f"{text_file} is not UTF-8 text.") from error
-        version = approval.version  # the one that was listed, whatever catching up brings
         catch_up(approval.conversation.mailbox)
         approvals.approve(approval, version=version, user=None, text=text, at_once=True)
         self._carry_out(approval)
