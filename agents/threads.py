@@ -1,13 +1,14 @@
-"""A lasting thread for each specialist.
+"""Lasting threads for work that uses the database.
 
-LangGraph runs parallel nodes in threads that it then throws away. Each would open a database
-connection, which costs more than most look-ups, and leave it open.
+LangGraph runs parallel nodes, and the MCP server its tools, in threads that they then throw away.
+Each would open a database connection, which costs more than most look-ups, and leave it open.
 """
 
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.db import close_old_connections
@@ -15,17 +16,20 @@ from django.db import close_old_connections
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_threads: dict[str, ThreadPoolExecutor] = {}
-os.register_at_fork(after_in_child=_threads.clear)
+_pools: dict[str, ThreadPoolExecutor] = {}
+os.register_at_fork(after_in_child=_pools.clear)
+
+
+def submit(pool: str, work: Callable[[], T], *, threads: int = 1) -> Future[T]:
+    def with_a_live_connection() -> T:
+        close_old_connections()
+        return work()
+
+    executor = _pools.setdefault(pool, ThreadPoolExecutor(threads, thread_name_prefix=pool))
+    return executor.submit(with_a_live_connection)
 
 
 def in_own_thread(name: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     if threading.current_thread() is threading.main_thread():
         return work(*args, **kwargs)
-
-    def with_a_live_connection() -> T:
-        close_old_connections()
-        return work(*args, **kwargs)
-
-    thread = _threads.setdefault(name, ThreadPoolExecutor(1, thread_name_prefix=name))
-    return thread.submit(with_a_live_connection).result()
+    return submit(name, partial(work, *args, **kwargs)).result()

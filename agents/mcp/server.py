@@ -1,11 +1,11 @@
 """The MCP server. It changes the calendar only as a person has approved, and no tool approves."""
 
+import asyncio
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from importlib.metadata import version
 from typing import Any
 
-from django.db import connections
 from django.utils.crypto import constant_time_compare
 from mcp.server.auth.provider import AccessToken
 from mcp.server.auth.settings import AuthSettings
@@ -14,6 +14,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import Tool, ToolAnnotations
 from pydantic import AnyHttpUrl
 
+from agents import threads
 from agents.mcp import calendar_tools, credentials, shop_tools
 from config.errors import MailroomError
 from scheduling.errors import CalendarError
@@ -22,6 +23,8 @@ INSTRUCTIONS = """\
 A shop's calendar, catalogue and policies. To book, move or cancel a meeting, call propose_meeting: a \
 person then approves or rejects it in Mailroom, which carries it out and writes to the customer. Do not \
 say that a meeting is booked until list_meetings shows it among the meetings."""
+
+TOOL_THREADS = 8  # at most; each keeps a database connection
 
 READS = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -77,15 +80,14 @@ def build(*, url: str | None = None) -> MCPServer[None]:
 
 def _served(tool: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(tool)
-    def serve(*args: Any, **kwargs: Any) -> Any:
+    async def serve(*args: Any, **kwargs: Any) -> Any:
+        running = threads.submit("tools", partial(tool, *args, **kwargs), threads=TOOL_THREADS)
         # The library hides the message of anything but a ToolError.
         try:
-            return tool(*args, **kwargs)
+            return await asyncio.wrap_future(running)
         except CalendarError as error:
             raise ToolError(f"{error} [{error.reason}]") from error
         except MailroomError as error:
             raise ToolError(str(error)) from error
-        finally:
-            connections.close_all()  # tools run in passing threads, which would each leak one
 
     return serve
