@@ -48,8 +48,9 @@ class Threads:
 
     def _run(self, thread_id: str, given: State | Command[Any]) -> Standing:
         # Stored only on pausing or ending. Every node is safe to repeat, so a crash just starts again.
-        self._graph.invoke(given, _config(thread_id), durability="exit")
-        return self.standing(thread_id)
+        stored = self._graph.invoke(given, _config(thread_id), durability="exit", version="v2")
+        # It raises unless the checkpoint was written, so there is no need to read that back.
+        return Standing(stored.value, stored.interrupts[0].id if stored.interrupts else None, midway=False)
 
 
 def _config(thread_id: str) -> RunnableConfig:
