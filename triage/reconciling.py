@@ -21,7 +21,8 @@ from triage.models import Approval, Conversation, Draft, Event, Message, Run
 def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
     state = standing.state
     with status.changing(run.conversation_id) as conversation:
-        approval = Approval.objects.filter(run=run).first()
+        of_runs = {approval.run_id: approval for approval in conversation.approvals.all()}
+        approval = of_runs.get(run.pk)
         first_time = approval is None
         if first_time and _has_finished(run):  # a person corrected the category meanwhile
             _release(state)
@@ -31,7 +32,7 @@ def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
             if first_time and not run.reopens_id:
                 _describe(conversation, run, state["reading"])
             if standing.interrupt_id:
-                _pause(conversation, run, approval, standing)
+                _pause(conversation, run, approval, standing, drafted_before=bool(of_runs))
             else:
                 _end(conversation, run, approval, state)
         run.save(update_fields=["reading", "steps", "finished_at", "error"])
@@ -70,7 +71,14 @@ def _describe(conversation: Conversation, run: Run, reading: Reading) -> None:
         queues.enqueue("triage.alerts.alert_urgent", run.message_id, queue=queues.APPROVALS)
 
 
-def _pause(conversation: Conversation, run: Run, approval: Approval | None, standing: Standing) -> None:
+def _pause(
+    conversation: Conversation,
+    run: Run,
+    approval: Approval | None,
+    standing: Standing,
+    *,
+    drafted_before: bool,
+) -> None:
     state, written = standing.state, standing.state["draft"]
     text = written.get("edited", written["body"])
     meeting = state.get("findings", {}).get("scheduler")
@@ -88,16 +96,15 @@ def _pause(conversation: Conversation, run: Run, approval: Approval | None, stan
         _finish(run, Message.Status.SUPERSEDED)
         return
     else:
-        withdrawn = approvals.supersede(conversation, keep_change=change) or _earlier_approval(run)
-        before = withdrawn.current_draft() if withdrawn else None
+        before = _withdraw_earlier_draft(conversation, run, change) if drafted_before else None
         if before and before.edited and not run.reopens_id:
             phrases = Phrases(state["reading"]["language"])
             text = carry_edits(base=before.body, edited=before.text, fresh=text, phrases=phrases)
-        approval = conversation.approvals.create(run=run)
+        approval = Approval(conversation=conversation, run=run)
 
     approval.state, approval.version = Approval.State.OPEN, approval.version + 1
     approval.needs_person = bool(gaps_in(text)) or any(n["needs_person"] for n in written["notices"])
-    approval.save(update_fields=["state", "version", "needs_person"])
+    approval.save(update_fields=["state", "version", "needs_person"] if approval.pk else None)
     approval.drafts.create(
         version=approval.version,
         interrupt_id=standing.interrupt_id or "",
@@ -138,6 +145,11 @@ def _answered_meanwhile(conversation: Conversation, run: Run) -> bool:
 
 def _is_first_run(run: Run) -> bool:
     return not Run.objects.filter(message=run.message_id, pk__lt=run.pk).exists()
+
+
+def _withdraw_earlier_draft(conversation: Conversation, run: Run, keep_change: int | None) -> Draft | None:
+    withdrawn = approvals.supersede(conversation, keep_change=keep_change) or _earlier_approval(run)
+    return withdrawn.current_draft() if withdrawn else None
 
 
 def _earlier_approval(run: Run) -> Approval | None:

@@ -2,7 +2,6 @@
 
 import logging
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -36,7 +35,7 @@ def _next_run(conversation: Conversation) -> Run | None:
     if run := conversation.runs.unstarted().order_by("pk").first():
         return run
     message = conversation.messages.filter(status=Message.Status.QUEUED).order_by("pk").first()
-    return conversation.runs.create(message=message, graph_version=GRAPH_VERSION) if message else None
+    return Run(conversation=conversation, message=message, graph_version=GRAPH_VERSION) if message else None
 
 
 def _start(run: Run, threads: Threads) -> None:
@@ -45,9 +44,10 @@ def _start(run: Run, threads: Threads) -> None:
         reconciling.set_aside(run, why, threads)
         return
     # Counted first, because a mail that kills the worker leaves no later chance.
-    Run.objects.filter(pk=run.pk).update(attempts=F("attempts") + 1)
+    run.attempts += 1
+    run.save(update_fields=["attempts"] if run.pk else None)
     try:
-        if run.attempts:
+        if run.attempts > 1:
             threads.delete(run.thread)
         reconciling.reconcile(run, threads.start(run.thread, briefing.starting_state(run)), threads)
     except DATABASE_DOWN:
