@@ -4,6 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import ctranslate2
 import numpy as np
@@ -23,15 +24,19 @@ REMEMBERED = 1024
 START, END, UNKNOWN = 0, 2, 3
 
 
+@cache
+def tokenizer() -> SentencePieceProcessor:
+    """The same tokens as the `tokenizers` package gives, in a fraction of its memory and loading time."""
+    return SentencePieceProcessor(model_file=str(encoder_files.installed() / encoder_files.TOKENIZER))
+
+
 class _Model:
     def __init__(self) -> None:
         folder = encoder_files.installed()
-        # The same tokens as the `tokenizers` package gives, in a fraction of its memory and loading time.
-        self.tokenizer = SentencePieceProcessor(model_file=str(folder / encoder_files.TOKENIZER))
         self.network = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
 
     def tokens(self, text: str) -> list[int]:
-        pieces = self.tokenizer.encode(storable(text[:CHARACTER_LIMIT]))[: TOKEN_LIMIT - 2]
+        pieces = tokenizer().encode(storable(text[:CHARACTER_LIMIT]))[: TOKEN_LIMIT - 2]
         # The model numbers its pieces one higher than the tokenizer's file does.
         return [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
 

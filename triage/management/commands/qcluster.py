@@ -2,13 +2,18 @@ import gc
 import importlib
 import os
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.db import connections
 
 from config.commands import MailroomCommand
+from config.errors import MailroomError
 from triage import queues
 from triage.workers import WatchfulSentinel
+
+# With Python's 700, the ORM's short-lived objects set off many collections for each mail.
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class Command(MailroomCommand):
@@ -18,10 +23,25 @@ class Command(MailroomCommand):
         parser.epilog = "MAILROOM_WORKERS sets how many mail workers there are."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        for_approvals = os.environ.get("Q_CLUSTER_NAME") == queues.APPROVALS
         # Loaded once before forking, so that workers share the memory and a replacement starts at once.
         importlib.import_module("triage.tasks")
+        if not for_approvals:
+            _load_what_reads_mail()
         connections.close_all()
         gc.freeze()
-        for_approvals = os.environ.get("Q_CLUSTER_NAME") == queues.APPROVALS
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         sentinel = WatchfulSentinel("approvals" if for_approvals else "workers")
         sentinel.start()  # type: ignore[no-untyped-call]
+
+
+def _load_what_reads_mail() -> None:
+    """All but the encoder's network, whose thread would not survive the fork."""
+    for module in ("agents.classifier.reading", "agents.mcp.client", "knowledge.documents.search"):
+        importlib.import_module(module)
+    from agents.classifier import network
+    from knowledge import encoder
+
+    network.trained()
+    with suppress(MailroomError):  # each mail will say what is wrong with the encoder
+        encoder.tokenizer()
