@@ -8,7 +8,7 @@ from langgraph.types import Command
 from agents import chat, reviewer
 from agents.edits import carry_edits
 from agents.notices import notice
-from agents.replies import letter
+from agents.replies import answers, letter
 from agents.state import BUILT_IN, Draft, State
 from agents.trace import Trace
 from knowledge.wording import Phrases
@@ -18,6 +18,9 @@ MODEL_TRIES = 2
 NO_MODEL = gettext_noop("The chat model did not answer, so the built-in mode wrote this draft.")
 REJECTED = gettext_noop("The reviewer refused the chat model's draft, so the built-in mode wrote this one.")
 NOT_REDRAFTED = gettext_noop("The chat model could not follow your instruction, so the text is as it was.")
+CHECK_TRANSLATION = gettext_noop(
+    "The chat model translated the part quoted from %(file)s. Check its translation."
+)
 
 
 def write(state: State) -> dict[str, Any]:
@@ -53,7 +56,8 @@ def write(state: State) -> dict[str, Any]:
 
 def _without_model(state: State, composed: Draft, why: str) -> Draft:
     if state.get("instruction"):
-        return state["draft"] | {"notices": [*composed["notices"], notice(NOT_REDRAFTED)]}
+        kept = state["draft"] | {"notices": [*composed["notices"], notice(NOT_REDRAFTED)]}
+        return _noting_translations(state, kept)
     return composed | {"notices": [*composed["notices"], notice(why)]}
 
 
@@ -78,19 +82,41 @@ def review(state: State) -> Command[str]:
     if before := state.get("draft"):
         edited = before.get("edited", before["body"])
         candidate["edited"] = _merge(state, before["body"], edited, candidate["body"])
-    return Command(update={"draft": candidate, "candidate": None, "steps": trace.steps}, goto="approval")
+    draft = _noting_translations(state, candidate)
+    return Command(update={"draft": draft, "candidate": None, "steps": trace.steps}, goto="approval")
+
+
+def _noting_translations(state: State, draft: Draft) -> Draft:
+    """Where a model has translated a passage, the approver is asked to check that, not to do it."""
+    research = state.get("findings", {}).get("researcher")
+    if draft["author"] == BUILT_IN or research is None:
+        return draft
+    # A passage that was changed or picked after the model wrote still stands in its own language.
+    untranslated = {
+        answer["passage"]["file"]
+        for answer, text in zip(research["answers"], answers.said(research["answers"]), strict=True)
+        if answer["passage"] and answer["needs_translation"] and text and text in draft["body"]
+    }
+    notices = [
+        notice(CHECK_TRANSLATION, needs_person=True, file=remark["values"]["file"])
+        if remark["text"] == answers.NEEDS_TRANSLATION and remark["values"]["file"] not in untranslated
+        else remark
+        for remark in draft["notices"]
+    ]
+    return draft | {"notices": notices}
 
 
 def next_version(state: State) -> Draft:
     """The draft with today's findings, in the words that the model and the approver gave it."""
     before, fresh = state["draft"], letter.compose(state).as_draft()
-    return fresh | {
+    draft = fresh | {
         "author": before["author"],
         "body": fresh["body"]
         if before["author"] == BUILT_IN
         else _merge(state, before["composed"], before["body"], fresh["body"]),
         "edited": _merge(state, before["composed"], state["decision"]["body"], fresh["body"]),
     }
+    return _noting_translations(state, draft)
 
 
 def _merge(state: State, base: str, edited: str, fresh: str) -> str:

@@ -10,6 +10,9 @@ from agents.notices import notice
 from agents.state import Answer, Fact, ResearchFinding, Section
 from knowledge.wording import Phrases
 
+NEEDS_TRANSLATION = gettext_noop(
+    "%(file)s is not in the customer's language. Translate the part quoted from it."
+)
 SHORTEST_REPEAT = 20  # "Yes." may be said twice
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z])")
 
@@ -29,10 +32,7 @@ def compose(finding: ResearchFinding, phrases: Phrases) -> Section:
             fact = Fact(kind="passage", label=label, detail=passage["text"], url=passage["url"])
             if fact not in section["facts"]:
                 section["facts"].append(fact)
-            remark = gettext_noop(
-                "%(file)s is not in the customer's language. Translate the part quoted from it."
-            )
-            translate = notice(remark, needs_person=True, file=passage["file"])
+            translate = notice(NEEDS_TRANSLATION, needs_person=True, file=passage["file"])
             if answer["needs_translation"] and translate not in section["notices"]:
                 section["notices"].append(translate)
     section["text"] = "\n\n".join(paragraphs)
