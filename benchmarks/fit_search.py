@@ -1,12 +1,13 @@
 """Fits the weights of knowledge/documents/ranking.py, and prints them: `python -m benchmarks.fit_search`.
 
-The shops and questions in questions/ are invented and model-labelled. The figures are for each shop
-with the weights fitted on the other three.
+The shops and questions in questions/ are invented and model-labelled: bare questions, and whole mails
+that go through the classifier first. The figures are for each shop with the weights fitted on the others.
 """
 
 import csv
 import os
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    from knowledge.documents.questions import Question
     from knowledge.documents.ranking import Ranked
 
 FOLDER = Path(__file__).parent / "questions"
@@ -26,6 +28,7 @@ Weights = dict[str, float]
 
 @dataclass
 class Case:
+    kind: str  # the file that it comes from
     shop: str
     fact: str  # words of the passage that answers; empty when none does
     found: list["Ranked"]
@@ -40,22 +43,47 @@ class Case:
         return list(np.argsort(-self.signs(order) @ np.array(list(order.values()))))
 
 
+def bare_question(row: dict[str, str]) -> "Question":
+    from knowledge.documents.questions import Question
+
+    return Question(row["question"], row["language"], tuple(filter(None, [row["statement"], row["subject"]])))
+
+
+def first_question(row: dict[str, str]) -> "Question":
+    from agents import classifier
+    from agents.questions import questions_of
+    from agents.state import Mail
+    from agents.trace import Trace
+
+    mail = Mail(
+        id=None,
+        correspondent="customer@example.org",
+        sender_name="",
+        subject=row["subject"],
+        text=row["text"],
+        date="2027-03-01T09:00:00+00:00",
+        machine=None,
+        attachments=[],
+        calendar="",
+        history=[],
+    )
+    return questions_of(mail, classifier.read(mail, Trace("classifier")))[0]
+
+
 def gather() -> list[Case]:
     from knowledge.documents import index, ranking, retrieval
-    from knowledge.documents.questions import Question
     from knowledge.models import Document, SearchIndex
 
-    with (FOLDER / "questions.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
     cases = []
     for path in sorted(FOLDER.glob("*.md")):
         Document.objects.update_or_create(name="policies.md", defaults={"text": path.read_text("utf-8")})
         index.update()
-        for row in (row for row in rows if row["shop"] == path.stem):
-            context = tuple(filter(None, [row["statement"], row["subject"]]))
-            question = Question(row["question"], row["language"], context)
-            [found] = retrieval.shortlists(SearchIndex.objects.get(active=True), [question], None)
-            cases.append(Case(path.stem, row["fact"], ranking.rank(found)))
+        for kind, question_in in {"questions": bare_question, "mails": first_question}.items():
+            with (FOLDER / f"{kind}.csv").open(encoding="utf-8", newline="") as file:
+                rows = [row for row in csv.DictReader(file) if row["shop"] == path.stem]
+            for row in rows:
+                [found] = retrieval.shortlists(SearchIndex.objects.get(active=True), [question_in(row)], None)
+                cases.append(Case(kind, path.stem, row["fact"], ranking.rank(found)))
     return cases
 
 
@@ -90,7 +118,7 @@ def fit(cases: list[Case]) -> tuple[Weights, Weights]:
 def report(cases: list[Case]) -> None:
     from knowledge.documents.search import ANSWERS_FROM
 
-    figures: dict[str, list[bool]] = {"first": [], "top3": [], "wrong": [], "abstains": []}
+    figures: dict[str, list[bool]] = defaultdict(list)
     for shop in sorted({case.shop for case in cases}):
         order, answers = fit([case for case in cases if case.shop != shop])
         for case in (case for case in cases if case.shop == shop):
@@ -98,12 +126,13 @@ def report(cases: list[Case]) -> None:
             chance = 1 / (1 + np.exp(-case.signs(answers)[ranks[0]] @ np.array(list(answers.values()))))
             answered, right = case.found[ranks[0]].possible and chance >= ANSWERS_FROM, case.right()[ranks]
             if case.fact:
-                figures["first"].append(answered and bool(right[0]))
-                figures["wrong"].append(answered and not right[0])
-                figures["top3"].append(bool(right[:3].any()))
+                figures[f"{case.kind}: first"].append(answered and bool(right[0]))
+                figures[f"{case.kind}: wrong"].append(answered and not right[0])
+                figures[f"{case.kind}: top3"].append(bool(right[:3].any()))
             else:
-                figures["abstains"].append(not answered)
-    print(", ".join(f"{name} {np.mean(seen):.3f} of {len(seen)}" for name, seen in figures.items()))
+                figures[f"{case.kind}: abstains"].append(not answered)
+    for name, seen in sorted(figures.items()):
+        print(f"{name} {np.mean(seen):.3f} of {len(seen)}")
     print("ORDER = {}\nANSWERS = {}".format(*fit(cases)))
 
 

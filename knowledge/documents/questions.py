@@ -1,5 +1,6 @@
 """A question as the search sees it: what it needs to find, and the terms that would meet each need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from knowledge import languages
@@ -9,6 +10,7 @@ from knowledge.documents.terms import Word, is_extra, is_topic, stem, words_in
 NEEDS_LIMIT = 24
 # Between these similarities, two words go from unrelated to as good as the same.
 UNLIKE, ALIKE = 0.6, 0.9
+AS_GOOD = 0.8  # a term this strong stands for the word
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,19 @@ class Need:
         return bool(self.meanings) and all(map(is_extra, self.meanings))
 
     @property
-    def best(self) -> float:
-        return max(self.passages.values(), default=0.0)
+    def place(self) -> bool:
+        return any(meaning.startswith(places.MARK) for meaning in self.meanings)
 
     def met_by(self, terms: frozenset[str]) -> float:
-        return max((strength for term, strength in self.terms.items() if term in terms), default=0.0)
+        shared = terms.intersection(self.terms)
+        return max(map(self.terms.__getitem__, shared)) if shared else 0.0
+
+    def sentences_meeting(self, sentences: Sequence[frozenset[str]]) -> set[int]:
+        """A word only alike, as Norte is to Nordeste, counts if the asked word itself is nowhere."""
+        strengths = [self.met_by(terms) for terms in sentences]
+        exactly = (1.0 in strengths or not self.asked) and not self.place
+        enough = 1.0 if exactly else AS_GOOD
+        return {at for at, strength in enumerate(strengths) if strength >= enough}
 
     def add_alike(self, similarities: dict[str, float]) -> None:
         """Words of the documents that the encoder puts close, which is what bridges a trade's own terms."""
@@ -94,6 +104,13 @@ NEAR_MEANINGS: dict[str, dict[str, float]] = {
     "#abroad": {"#country": 0.6},
     "#price": {"#free": 0.9, "#percent": 0.6},
     "#free": {"#price": 0.5},
+    "#discount": {"#percent": 0.7, "#volume": 0.6},
+    "#late_fee": {"#interest": 0.6},
+    "#instalments": {"#split": 0.6},
+    "#split": {"#instalments": 0.7},
+    "#warranty": {"#cover": 0.4},
+    "#cover": {"#warranty": 0.6},
+    "#customs": {"#tax": 0.6},
     "#return": {"#withdrawal": 0.8, "#exchange": 0.6, "#refund": 0.5},
     "#withdrawal": {"#return": 0.7, "#cancel": 0.5},
     "#exchange": {"#return": 0.5},

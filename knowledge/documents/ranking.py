@@ -1,7 +1,7 @@
 """Orders a shortlist, and judges whether each passage answers the question or only lies near it.
 
 Similarity alone barely tells the two apart, so several signs are weighed. The weights are fitted by
-`python -m benchmarks.fit_search`, on shops in four trades.
+`python -m benchmarks.fit_search`, on shops in six trades.
 """
 
 import math
@@ -13,26 +13,25 @@ from knowledge.documents.terms import is_topic, terms_in, words_in
 from knowledge.models import Passage
 
 ORDER = {
-    "closest_sentence": 6.2,
+    "closest_sentence": 6.4,
     "mean_sentence": 4.5,
-    "in_one_sentence": 0.4,
-    "in_headings": 1.6,
-    "context_met": 7.6,
-    "met": 3.1,
-    "missed": -1.2,
-    "topics_met": 2.6,
+    "in_one_sentence": 4.5,
+    "in_headings": 2.5,
+    "in_title": 1.6,
+    "context_met": 3.3,
+    "met": 3.5,
+    "topics_met": 2.3,
+    "place_met": 3.9,
     "heading_unasked": -1.2,
 }
 ANSWERS = {
     "bias": -2.1,
-    "closest_sentence": 3.8,
-    "context_met": 4.7,
-    "met": 1.8,
-    "missed": -0.3,
-    "topics_met": 1.1,
-    "topic_nowhere": -0.6,
-    "words_nowhere": -1.3,
-    "extra_missed": -3.1,
+    "closest_sentence": 3.9,
+    "context_met": 2.5,
+    "met": 1.9,
+    "missed": -1.4,
+    "topics_met": 1.7,
+    "extra_missed": -3.2,
 }
 
 
@@ -60,7 +59,8 @@ def rank(found: Shortlist) -> list[Ranked]:
 def _judge(passage: Passage, found: Shortlist) -> Ranked:
     asked = [need for need in found.needs if need.asked]
     context = [need for need in found.needs if not need.asked]
-    topics = [need for need in asked if need.topic]
+    topics = [need for need in found.needs if need.topic]
+    asked_topics = [need for need in topics if need.asked]
     extras = [need for need in asked if need.extra]
 
     # A sentence that was not among the nearest is at best as close as the last that was.
@@ -70,19 +70,21 @@ def _judge(passage: Passage, found: Shortlist) -> Ranked:
     sentences = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
     whole = headings.union(*sentences)
     shares = [_share(asked, terms | headings) for terms in sentences]
+    place = max((need.met_by(whole) for need in found.needs if need.place), default=0.0)
 
     signs = {
         "bias": 1.0,
         "closest_sentence": max(similarities),
         "mean_sentence": sum(similarities) / len(similarities),
-        "in_one_sentence": max(shares),
-        "in_headings": _share(asked, headings),
+        "in_one_sentence": max(_share(found.needs, terms | headings) for terms in sentences),
+        "in_headings": _share(found.needs, headings),
+        "in_title": _share(topics, terms_in(passage.title, passage.language)),
         "context_met": _met(context, whole) / (1 + _weight(found.needs)),
         "met": math.log1p(_met(asked, whole)),
         "missed": math.log1p(_weight(asked) - _met(asked, whole)),
         "topics_met": _share(topics, whole),
-        "topic_nowhere": float(any(not need.passages for need in topics)),
-        "words_nowhere": math.log1p(sum(1 - need.best for need in asked if not need.meanings)),
+        # A country named in passing must not draw in a passage on some other subject.
+        "place_met": place * (_share(asked_topics, whole) if asked_topics else 1.0),
         "extra_missed": max((1 - need.met_by(whole) for need in extras), default=0.0),
         "heading_unasked": float(_narrows(passage, found.needs)),
     }

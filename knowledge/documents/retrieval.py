@@ -44,7 +44,7 @@ def shortlists(
     words = list({need.word: None for found in lists for need in found.needs if _wants_alike(need)})
     texts = [text for question in questions for text in (question.text, *question.context)]
     encoded = dict(zip([*texts, *words], encoder.encode([*texts, *words]), strict=True))
-    vectors = [_with_context(question, encoded) for question in questions]
+    vectors = [_with_context(found, encoded) for found in lists]
     try:
         nearest = _nearest_sentences(index, questions, vectors)
         with store.opened(index, "words") as collection:
@@ -77,10 +77,13 @@ def _wants_alike(need: Need) -> bool:
     return not need.meanings and has_vector(need.word)
 
 
-def _with_context(question: Question, encoded: dict[str, encoder.Vectors]) -> encoder.Vectors:
+def _with_context(found: Shortlist, encoded: dict[str, encoder.Vectors]) -> encoder.Vectors:
+    question = found.question
+    # "Is that possible?" means only what the rest of the mail says.
+    share = CONTEXT_SHARE if any(need.asked and need.topic for need in found.needs) else 1.0
     vector = encoded[question.text].copy()
     for text in question.context:
-        vector += encoded[text] * (CONTEXT_SHARE / len(question.context))
+        vector += encoded[text] * (share / len(question.context))
     vector /= np.linalg.norm(vector)
     return vector
 

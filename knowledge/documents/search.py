@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
 from knowledge.documents import excerpts
-from knowledge.documents.questions import Question
+from knowledge.documents.questions import AS_GOOD, Question
 from knowledge.documents.ranking import Ranked, rank
 from knowledge.documents.retrieval import Shortlist, shortlists
 from knowledge.documents.terms import terms_in
@@ -86,12 +86,16 @@ def _excerpt(entry: Ranked, found: Shortlist) -> str:
     telling = [
         need
         for need in found.needs
-        if need.weight > (0.3 if need.asked else 0.6) and need.met_by(above) < 0.8
+        if (need.place or need.weight > (0.3 if need.asked else 0.6)) and need.met_by(above) < AS_GOOD
     ]
-    met = [
-        {need.word for need in telling if need.met_by(terms_in(sentence["text"], passage.language)) >= 0.8}
-        for sentence in passage.sentences
-    ]
+    sentences = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
+    met: list[set[str]] = [set() for _terms in sentences]
+    for need in telling:
+        for at in need.sentences_meeting(sentences):
+            met[at].add(need.word)
+        # The sentence that names the country says whether we go there; its region's gives the terms.
+        for at, terms in enumerate(sentences):
+            met[at].update(terms.intersection(need.meanings) if need.place else ())
     return excerpts.as_text(excerpts.choose(passage.sentences, entry.sentence_scores, met, passage.language))
 
 

@@ -30,6 +30,7 @@ _BULLET = re.compile(r"^( *)[•●▪◦‣·–\uf0b7]\s+", re.MULTILINE)
 _TABLE_HEAD = re.compile(r"^.*\|.*\n[ :|-]*-[ :|-]*$", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.!?…]["”’)]*\s+(?=["“¿¡(]*\w)|\n""")
 _TAG = re.compile(r"<!--.*?-->|<[^>]*>", re.DOTALL)
+_DATED = re.compile(r".{,45}\b20\d\d[-/\d]*\.?")
 _NUMBERING = re.compile(r"^\d+(\.\d+)*[.)]?\s+(?:[-–]\s+)?")
 
 
@@ -139,7 +140,13 @@ def _sentences(markdown: str) -> Iterator[Sentence]:
             found = [Sentence(text=item, block=block, kind=kind) for item in _items(node)]
         else:
             found = [Sentence(text=text, block=block, kind="prose") for text in sentences_in(_text_of(node))]
-        yield from (sentence for sentence in found if any(map(str.isalnum, sentence["text"])))
+        yield from (sentence for sentence in found if _says_something(sentence["text"]))
+
+
+def _says_something(sentence: str) -> bool:
+    """A line like "Updated in May 2027" would otherwise answer whatever its document's title fits."""
+    dated = _DATED.fullmatch(sentence) and sentence.lower().startswith(_date_stamps())
+    return any(map(str.isalnum, sentence)) and not dated
 
 
 def _text_of(node: SyntaxTreeNode) -> str:
@@ -198,3 +205,8 @@ def sentences_in(text: str) -> list[str]:
 @cache
 def _abbreviations() -> frozenset[str]:
     return frozenset(languages.in_every_language("documents", "abbreviations"))
+
+
+@cache
+def _date_stamps() -> tuple[str, ...]:
+    return tuple(languages.in_every_language("documents", "date_stamps"))

@@ -67,6 +67,13 @@ def test_background_and_short_tails_are_not_questions_of_their_own():
     assert question.context == ("I am paying for it by card today.",)
 
 
+def test_a_greeting_is_no_question_and_the_sentences_on_both_sides_are_context():
+    before, after = "I need a cake for Friday.", "We live in Cornwall, by the way."
+    mail, reading = read("Hello, how are you?", before, "What does delivery cost?", after)
+    [question] = questions_of(mail, reading)
+    assert (question.text, question.context) == ("What does delivery cost?", (before, after))
+
+
 def test_what_the_documents_do_not_say_is_a_gap_and_is_recorded_once(policies):
     ask("Do you offer gift wrapping?")
     finding = ask("Do you offer gift wrapping?")

@@ -42,6 +42,25 @@ def test_a_country_finds_the_rule_for_its_region():
     assert search("How much is shipping to Chile?")[0].excerpt == "A Sudamérica, 45 €."
 
 
+def test_a_row_is_not_quoted_for_a_name_that_is_only_alike():
+    indexed(frete="# Frete\n\n| Destino | Prazo |\n| --- | --- |\n| Nordeste | 8 dias |\n| Norte | 12 dias |")
+    assert search("Qual é o prazo de entrega para o Nordeste?")[0].excerpt == "Nordeste – prazo: 8 dias."
+
+
+def test_the_answer_about_a_country_says_that_we_go_there():
+    indexed(
+        abroad="# Shipping abroad\n\nWe ship to Chile, Canada and Japan.\n\n"
+        "- South America: delivery in 9 days.\n- North America: delivery in 15 days.\n\nDuty is yours to pay."
+    )
+    excerpt = search("Do you ship to Canada, and how long does it take?")[0].excerpt
+    assert excerpt == "We ship to Chile, Canada and Japan. North America: delivery in 15 days."
+
+
+def test_the_date_of_a_document_is_never_the_answer():
+    indexed(trocas="# Devoluções\n\nAtualizado em maio de 2027.\n\n## Desistência\n\nDevolva em até 7 dias.")
+    assert [hit.excerpt for hit in search("Qual é o prazo para devolução?")] == ["Devolva em até 7 dias."]
+
+
 def test_words_that_only_look_alike_across_languages_do_not_meet():
     assert terms_in("parcelar", "pt").isdisjoint(terms_in("parcel", "en"))
     assert terms_in("devolucoes", "pt") == terms_in("devolução", "pt")
