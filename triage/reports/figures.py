@@ -7,7 +7,7 @@ from statistics import median
 
 from babel.dates import format_timedelta
 from django.db.models import Exists, F, Min, OuterRef, Q
-from django.utils.translation import get_language, pgettext, to_locale
+from django.utils.translation import get_language, ngettext, pgettext, to_locale
 from django.utils.translation import gettext as _
 
 from knowledge.categories import LABELS
@@ -96,5 +96,9 @@ def out_of_stock(since: datetime) -> Chart:
         if item["stock"] == 0
     }
     counts = Counter(sorted(product for _conversation, product in requests))
-    title, caption = _("Most asked while out of stock"), _("requests for a product with no stock")
-    return Chart(title, str(len(requests)), caption, counts.most_common(TOP_PRODUCTS))
+    caption = ngettext(
+        "request for a product with no stock", "requests for products with no stock", len(requests)
+    )
+    return Chart(
+        _("Most asked while out of stock"), str(len(requests)), caption, counts.most_common(TOP_PRODUCTS)
+    )
