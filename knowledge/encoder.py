@@ -80,10 +80,6 @@ _inherited: list[_Model | None] = []
 os.register_at_fork(after_in_child=_forget_after_fork)
 
 
-def ensure_installed() -> None:
-    encoder_files.installed()
-
-
 def encode(texts: Sequence[str]) -> Vectors:
     """One row per text. Recent texts are remembered, since several agents read the same sentences."""
     global _model

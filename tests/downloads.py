@@ -10,7 +10,7 @@ from tests import bootstrap  # noqa: F401  (gives this process a home of its own
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from knowledge import encoder
+    from knowledge import encoder_files
 
     postgres.binaries()
-    encoder.ensure_installed()
+    encoder_files.installed()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from config.errors import MailroomError
-from knowledge import encoder
+from knowledge import encoder, encoder_files
 
 
 def test_a_translation_lies_closer_than_another_subject():
@@ -29,14 +29,14 @@ def test_more_texts_than_are_remembered_keep_their_order(monkeypatch):
 
 
 def test_an_installed_encoder_needs_no_network(monkeypatch):
-    encoder.ensure_installed()
+    encoder_files.installed()
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *args, **options: pytest.fail("downloaded"))
-    encoder.ensure_installed()
+    encoder_files.installed()
 
 
 def test_a_local_folder_without_the_weights_is_named(settings, tmp_path, monkeypatch):
     monkeypatch.setenv("MAILROOM_CACHE", str(tmp_path / "cache"))
     settings.MAILROOM_ENCODER_FOLDER = str(tmp_path)
     with pytest.raises(MailroomError, match=r"lacks .*model\.safetensors"):
-        encoder.ensure_installed()
+        encoder_files.installed()
     assert not [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]

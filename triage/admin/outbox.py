@@ -1,7 +1,6 @@
 """The outbox as a list: what left, what is waiting and why, and trying many again at once."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -10,11 +9,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from config.errors import MailroomError
 from triage import outbox
+from triage.admin.paging import EndlessAdmin
 from triage.models import Outgoing
 from triage.roles import DECIDE
 
@@ -28,11 +27,10 @@ COLOURS: dict[str, str] = {
 
 
 @admin.register(Outgoing)
-class OutgoingAdmin(ModelAdmin):
+class OutgoingAdmin(EndlessAdmin):
     list_display = ["subject", "recipients", "condition", "cause", "sent_at"]
     list_filter = ["state", "mailbox"]
     search_fields = ["subject", "to"]
-    show_full_result_count = False
     ordering = ["-pk"]
     actions = ["try_again", "confirm", "give_up"]
     fields = [
@@ -40,15 +38,6 @@ class OutgoingAdmin(ModelAdmin):
         "send_at", "sent_at", "copy_error",
     ]  # fmt: skip
     readonly_fields = ["thread", "recipients"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(DECIDE)
