@@ -10,6 +10,7 @@ Floats = NDArray[np.float32]
 REQUESTS = ("product", "policy", "meeting", "order", "complaint")
 SENDERS = ("customer", "business", "other", "thanks", "newsletter", "spam", "automated")
 SENTENCE_LABELS = (*REQUESTS, *SENDERS[1:], "none")
+FILLER_FROM = 0.7
 
 
 def substance(labels: Floats) -> Floats:
@@ -21,6 +22,12 @@ def gist(vectors: Floats, labels: Floats) -> Floats:
     """One unit vector for a mail."""
     total: Floats = substance(labels) @ vectors
     return total / np.float32(np.linalg.norm(total))
+
+
+def wording(texts: Sequence[str], labels: Floats) -> str:
+    """The mail without its filler, or a long disclaimer would drown a short request."""
+    kept = [text for text, filler in zip(texts, labels[:, -1], strict=True) if filler < FILLER_FROM]
+    return " ".join(kept or texts)
 
 
 def for_requests(texts: Sequence[str], scores: Floats, labels: Floats) -> Floats:
@@ -42,7 +49,33 @@ def for_sender(texts: Sequence[str], whole: Floats, labels: Floats) -> Floats:
     by_sender = np.column_stack([requests.sum(axis=1), labels[:, len(REQUESTS) : -1]])
     typical = np.average(by_sender, axis=0, weights=substance(labels))
     asked = (requests * _questions(texts)[:, None]).max(axis=0)
-    return np.concatenate([whole[:-1], typical, by_sender.max(axis=0), asked], dtype=np.float32)
+    # The longer a mail, the likelier that one of its sentences resembles something by chance.
+    length, clearest = np.log1p(substance(labels).sum()), by_sender.max(axis=0)
+    runner_up = np.sort(np.append(by_sender[:, 0], 0))[-2]
+    columns = [whole[: len(SENDERS)], typical, clearest, clearest * length / 2, asked, requests.max(axis=0)]
+    return np.concatenate([*columns, [length, runner_up]], dtype=np.float32)
+
+
+def for_topics(
+    texts: Sequence[str], whole: Floats, labels: Floats, requests: Floats, has_subject: bool
+) -> Floats:
+    """A row for each of `REQUESTS`: the signs that a customer's mail makes it, and how its rivals fare."""
+    count, body = len(REQUESTS), slice(int(has_subject), None)
+    placed, alone, asks = requests[body, :count], labels[body, :count], _questions(texts)[body, None]
+    second, first = np.sort(np.vstack([placed, np.zeros(count)]), axis=0)[-2:]
+    overall = whole[len(SENDERS) : -1]
+    signs = [
+        first,
+        second,
+        first / (first.sum() + 1e-6),
+        first == first.max(),
+        alone.max(axis=0),
+        (placed * asks).max(axis=0),
+        labels[0, :count] * has_subject,
+        overall,
+        overall - overall.max(),
+    ]
+    return np.column_stack([*signs, np.eye(count), np.diag(first), np.diag(overall)]).astype(np.float32)
 
 
 def for_urgency(scores: Floats, whole: Floats, has_subject: bool) -> Floats:

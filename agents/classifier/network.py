@@ -26,6 +26,7 @@ class Prediction:
     labels: Floats  # a row a sentence, read by itself: `SENTENCE_LABELS`
     requests: Floats  # a row a sentence, read in its place in a customer's mail: `REQUESTS`, then none
     senders: Floats  # `SENDERS`
+    topics: Floats  # the chance of each of `REQUESTS`, if a customer wrote the mail
     urgency: float
     gist: Floats
 
@@ -37,11 +38,12 @@ class Network:
     rarity: Floats
     sentence_meaning: Floats  # this and the next score `SENTENCE_LABELS`, then urgency
     sentence_spelling: Floats
-    mail_meaning: Floats  # this and the next score `SENDERS`, then urgency
+    mail_meaning: Floats  # this and the next score `SENDERS`, `REQUESTS`, then urgency
     mail_spelling: Floats
     label_layer: Floats
     request_layer: Floats
     sender_layer: Floats
+    topic_layer: Floats
     urgency_layer: Floats
 
     @classmethod
@@ -62,9 +64,10 @@ class Network:
         """`texts` are a mail's sentences, after its subject if it has one."""
         scores = closeness(vectors, self.sentence_anchors) @ self.sentence_meaning
         scores += np.stack([self._spelt(text, self.sentence_spelling) for text in texts])
-        gist = inputs.gist(vectors, probabilities(scores, self.label_layer))
+        labels = probabilities(scores, self.label_layer)
+        gist = inputs.gist(vectors, labels)
         whole = closeness(gist, self.mail_anchors) @ self.mail_meaning
-        whole += self._spelt(" ".join(texts), self.mail_spelling)
+        whole += self._spelt(inputs.wording(texts, labels), self.mail_spelling)
         return self.weigh(texts, scores, whole, gist, has_subject=has_subject)
 
     def weigh(
@@ -72,9 +75,12 @@ class Network:
     ) -> Prediction:
         """Probabilities, from the sentences' scores and the whole mail's."""
         labels = probabilities(scores, self.label_layer)
+        requests = probabilities(inputs.for_requests(texts, scores, labels), self.request_layer)
+        signs = inputs.for_topics(texts, whole, labels, requests, has_subject)
         return Prediction(
             labels=labels,
-            requests=probabilities(inputs.for_requests(texts, scores, labels), self.request_layer),
+            requests=requests,
+            topics=probabilities(signs, self.topic_layer)[:, 1],
             senders=probabilities(inputs.for_sender(texts, whole, labels), self.sender_layer),
             urgency=float(
                 probabilities(inputs.for_urgency(scores, whole, has_subject), self.urgency_layer)[1]

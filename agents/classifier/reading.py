@@ -7,13 +7,22 @@ from django.utils.translation import gettext_noop
 
 from agents.categories import RESPOND, action_for
 from agents.classifier.conversation import in_context
+from agents.classifier.evidence import own_words, with_catalogue
 from agents.classifier.language import language_of
 from agents.classifier.memory import follow_corrections
 from agents.classifier.orders import order_number
 from agents.classifier.questions import questions_in
 from agents.classifier.scores import Scores, score
 from agents.classifier.sentences import topic
-from agents.classifier.verdict import Verdict, is_urgent, judge, likeliest, request_of
+from agents.classifier.verdict import (
+    STATED_FROM,
+    Verdict,
+    clearest_question,
+    is_urgent,
+    judge,
+    likeliest,
+    request_of,
+)
 from agents.notices import notice
 from agents.state import BUILT_IN, Category, Mail, Reading, Sentence
 from agents.trace import Trace
@@ -26,7 +35,8 @@ ECHOES = {
     "auto_reply": gettext_noop("Its headers say that it is an automatic reply."),
     "receipt": gettext_noop("Its headers say that it is a read receipt."),
 }
-CUSTOMER_DESPITE_HEADERS = 0.9
+CUSTOMER_DESPITE_HEADERS = 0.6
+ASKER_DESPITE_HEADERS = 0.05
 UNANSWERED_READ = 4
 
 
@@ -39,7 +49,7 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
     scores = None
     if verdict is None or action_for(verdict.categories) != "ignore":
         with trace.step("encoder") as step:
-            scores = score(mail["subject"], mail["text"])
+            scores = _scores(mail)
             verdict = verdict or _by_content(mail, scores, language)
             step["result"] = ", ".join(verdict.categories)
     reading = _reading(mail["subject"], scores, verdict, language)
@@ -48,6 +58,11 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
     if reading["action"] == "respond":
         _cover_unanswered(reading, mail)
     return reading
+
+
+def _scores(mail: Mail) -> Scores | None:
+    scores = score(mail["subject"], mail["text"])
+    return scores and own_words(mail["text"], scores)
 
 
 def _settled(mail: Mail, rules: list[Rule]) -> Verdict | None:
@@ -69,7 +84,7 @@ def _by_content(mail: Mail, scores: Scores | None, language: str) -> Verdict:
         return Verdict(["other"], False, notice(gettext_noop("It has no text to go by.")))
     if mail["machine"]:
         return follow_corrections(scores, _bulk(mail, scores), mail["id"])
-    verdict = follow_corrections(scores, judge(scores), mail["id"])
+    verdict = follow_corrections(scores, with_catalogue(scores, judge(scores)), mail["id"])
     if verdict.categories == ["thanks"] and mail["attachments"]:
         verdict = Verdict(["other"], False, notice(gettext_noop("It says thanks, but has an attachment.")))
     return in_context(mail, scores, verdict, language)
@@ -88,7 +103,8 @@ def _invitation(mail: Mail, scores: Scores | None) -> Verdict:
 def _bulk(mail: Mail, scores: Scores) -> Verdict:
     """Web forms and group addresses put a machine's headers on customers' mail too."""
     offers_way_out = any(sentence.labels["newsletter"] >= 0.9 for sentence in scores.body[-2:])
-    if scores.senders["customer"] >= CUSTOMER_DESPITE_HEADERS and not offers_way_out:
+    asks = clearest_question(scores) >= STATED_FROM and not offers_way_out
+    if scores.senders["customer"] >= (ASKER_DESPITE_HEADERS if asks else CUSTOMER_DESPITE_HEADERS):
         reason = gettext_noop("Its headers say that a machine sent it, but it reads like a customer’s.")
         return Verdict(["other"], False, notice(reason))
     usual: Category = "newsletter" if mail["machine"] == "list" else "automated"

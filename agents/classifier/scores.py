@@ -19,6 +19,7 @@ class Scores:
     subject: ScoredSentence | None
     body: list[ScoredSentence]
     senders: dict[str, float]
+    topics: dict[str, float]  # what the mail asks for, supposing that a customer wrote it
     urgency: float
     gist: Floats
 
@@ -50,7 +51,8 @@ def named(texts: list[str], prediction: network.Prediction, *, has_subject: bool
         for text, labels, requests in zip(texts, prediction.labels, prediction.requests, strict=True)
     ]
     subject = scored.pop(0) if has_subject else None
-    return Scores(subject, scored, _by_name(SENDERS, prediction.senders), prediction.urgency, prediction.gist)
+    senders, topics = _by_name(SENDERS, prediction.senders), _by_name(REQUESTS, prediction.topics)
+    return Scores(subject, scored, senders, topics, prediction.urgency, prediction.gist)
 
 
 def _by_name(names: tuple[str, ...], chances: Floats) -> dict[str, float]:

@@ -11,28 +11,31 @@ from agents.categories import NOTIFY
 from agents.classifier.inputs import REQUESTS
 from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
-from agents.classifier.vocabulary import says
+from agents.classifier.vocabulary import any_of, fold_in_place, says
 from agents.notices import notice
 from agents.state import Category, Notice
 from knowledge.categories import FILED
 
 # Filing a customer is the worst mistake, so a modest chance of one is enough to keep a mail in sight.
-ANSWER_FROM = 0.25
+ANSWER_FROM = 0.2
 POSSIBLE_FROM = 0.1
+SARCASM_FROM = 0.04
 BARELY_FROM = 0.025
-FILE_FROM = 0.8
+RULED_OUT = 0.005
+FILE_FROM = 0.7
 SURE_FROM = 0.75
+TOPIC_FROM = 0.4
+OVER_RIVAL = 0.6  # a customer need only be this share as likely as a supplier or an advertiser
+STAFF_FROM = 0.4
 
 # How likely a sentence must be to make a request.
 REQUEST_FROM = 0.5
-FURTHER_REQUEST_FROM = 0.55
 STATED_FROM = 0.65
 CLEAR_FROM = 0.85
 UNMISTAKABLE_FROM = 0.97
 
 URGENT_FROM = 0.6
 ALARMING_FROM = 0.15
-SUBJECT_WEIGHT = 0.6
 SHORT_MAIL = 8  # sentences
 TERSE = 12  # words
 
@@ -47,24 +50,28 @@ class Verdict:
 def judge(scores: Scores) -> Verdict:
     senders = scores.senders
     for_staff = sum(senders[name] for name in NOTIFY)
-    if senders["customer"] >= max(ANSWER_FROM, for_staff) or _asks_clearly(scores):
+    if _calls_us_customer(scores) and senders["customer"] + senders["business"] >= 0.5:
+        return _for_staff(scores, for_staff)
+    rival = max(for_staff, senders["spam"] + senders["newsletter"])
+    if senders["customer"] >= max(ANSWER_FROM, OVER_RIVAL * rival) or _asks_clearly(scores):
         return as_customer(scores)
     if sum(senders[name] for name in FILED) < FILE_FROM:
-        return _for_staff(scores, for_staff) if for_staff >= 0.4 else unsure()
+        return _for_staff(scores, for_staff) if for_staff >= STAFF_FROM else unsure()
     kind = likeliest(scores, FILED)
     if kind == "thanks":
         return _thanks(scores)
-    if senders["customer"] >= BARELY_FROM and (_is_terse(scores) or _makes_request(scores)):
+    if senders["customer"] >= (BARELY_FROM if _is_terse(scores) or _makes_request(scores) else POSSIBLE_FROM):
         return unsure()
     return _by_wording(kind, scores, confident=True)
 
 
 def _thanks(scores: Scores) -> Verdict:
-    """Thanks often come with one more thing."""
+    """Thanks often come with one more thing, and are not always meant."""
     if _makes_request(scores) or any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
         return as_customer(scores)
     says_more = any(says("instructions", sentence.text) for sentence in scores.body)
-    if says_more or (_is_terse(scores) and scores.senders["customer"] >= POSSIBLE_FROM):
+    grumbles = any(sentence.labels["complaint"] >= STATED_FROM for sentence in scores.body)
+    if says_more or grumbles or scores.senders["customer"] >= SARCASM_FROM:
         return unsure()
     return _by_wording("thanks", scores, confident=True)
 
@@ -88,18 +95,13 @@ def likeliest(scores: Scores, senders: Sequence[str]) -> Category:
 
 def as_customer(scores: Scores) -> Verdict:
     """What the mail asks for, taking for granted that a customer wrote it."""
-    strength = {name: _strength(scores, name) for name in REQUESTS}
-    main = max(strength, key=lambda name: strength[name])
-    further = [
-        name
-        for sentence in scores.body
-        if (name := request_of(sentence, REQUESTS))
-        and (name == main or sentence.requests[name] >= FURTHER_REQUEST_FROM)
-    ]
-    categories = cast(list[Category], list(dict.fromkeys([*further, main])))
+    main = max(REQUESTS, key=lambda name: scores.topics[name])
+    asked = [name for name in REQUESTS if name == main or scores.topics[name] >= TOPIC_FROM]
+    in_order = [name for sentence in scores.body if (name := request_of(sentence, asked))]
+    categories = cast(list[Category], list(dict.fromkeys([*in_order, *asked])))
     if "complaint" in categories and "order" not in categories and _names_an_order(scores):
         categories.append("order")
-    confident = scores.senders["customer"] >= SURE_FROM and strength[main] >= REQUEST_FROM
+    confident = scores.senders["customer"] >= SURE_FROM and scores.topics[main] >= REQUEST_FROM
     if not confident:
         reason = gettext_noop("This may be a customer’s request, but its wording leaves room for doubt.")
         return Verdict(categories, False, notice(reason))
@@ -122,12 +124,16 @@ def is_urgent(scores: Scores) -> bool:
 
 def _asks_clearly(scores: Scores) -> bool:
     """Sales pitches ask for meetings too, and long advertisements ask questions for effect."""
-    if len(scores.body) > SHORT_MAIL:
+    if len(scores.body) > SHORT_MAIL or scores.senders["customer"] < RULED_OUT:
         return False
-    requests = ("product", "policy", "order")
-    questions = [sentence for sentence in scores.body if "?" in sentence.text]
     enough = CLEAR_FROM if scores.senders["customer"] >= POSSIBLE_FROM else UNMISTAKABLE_FROM
-    return any(sentence.labels[name] >= enough for sentence in questions for name in requests)
+    return clearest_question(scores) >= enough
+
+
+def clearest_question(scores: Scores) -> float:
+    """How plainly any question asks about goods, terms or an order."""
+    questions = [sentence for sentence in scores.body if "?" in sentence.text]
+    return max((s.labels[name] for s in questions for name in ("product", "policy", "order")), default=0)
 
 
 def _makes_request(scores: Scores) -> bool:
@@ -137,6 +143,11 @@ def _makes_request(scores: Scores) -> bool:
     return len(scores.body) <= SHORT_MAIL and clearest >= STATED_FROM
 
 
+def _calls_us_customer(scores: Scores) -> bool:
+    """A supplier writes of orders and invoices in the same words as a customer, but greets us as one."""
+    return any(re.match(any_of("supplier_greetings"), fold_in_place(s.text)) for s in scores.body[:2])
+
+
 def _is_terse(scores: Scores) -> bool:
     """A few words are too little to file a mail on."""
     return sum(len(sentence.text.split()) for sentence in scores.everything) <= TERSE
@@ -144,12 +155,6 @@ def _is_terse(scores: Scores) -> bool:
 
 def _names_an_order(scores: Scores) -> bool:
     return any(order_number(sentence.text) for sentence in scores.everything)
-
-
-def _strength(scores: Scores, request: str) -> float:
-    in_body = max(sentence.requests[request] for sentence in scores.body)
-    in_subject = scores.subject.labels[request] if scores.subject else 0.0
-    return in_body + (1 - in_body) * SUBJECT_WEIGHT * in_subject
 
 
 def _by_wording(category: Category, scores: Scores, *, confident: bool) -> Verdict:

@@ -3,6 +3,8 @@
 A file is named for the category of its mails and holds one a line: `subject >> sentence | sentence`.
 The subject may be left out. A sentence has the file's category unless it starts with a code and a colon:
 a letter of `CATEGORY_CODES` for each category, or `-` for none, then `!` if it makes the mail urgent.
+
+`opening.txt` and `closing.txt` hold what anyone may put around a mail, such as small talk and disclaimers.
 """
 
 import re
@@ -15,6 +17,7 @@ CATEGORY_CODES = {
     "P": "product", "Q": "policy", "M": "meeting", "O": "order", "C": "complaint",
     "B": "business", "X": "other", "T": "thanks", "N": "newsletter", "S": "spam", "A": "automated",
 }  # fmt: skip
+PADDING = ("opening", "closing")
 _CODE = re.compile(rf"([{''.join(CATEGORY_CODES)}]*|-)(!?):\s*")
 
 
@@ -49,7 +52,7 @@ def examples(language: str) -> Iterator[Example]:
 def _sentence(part: str, category: str) -> LabelledSentence:
     code = _CODE.match(part)
     if not code:
-        return LabelledSentence(part, (category,), urgent=False)
+        return LabelledSentence(part, () if category in PADDING else (category,), urgent=False)
     letters, urgent = code.groups()
     named = tuple(CATEGORY_CODES[letter] for letter in letters.strip("-")) if letters else (category,)
     return LabelledSentence(part[code.end() :], named, urgent=bool(urgent))

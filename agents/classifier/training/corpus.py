@@ -2,12 +2,13 @@
 
 import hashlib
 import random
+from collections import defaultdict
 from dataclasses import dataclass
 
 from agents.classifier.inputs import REQUESTS, SENDERS
 from agents.classifier.sentences import clauses, own_topic
 from knowledge.languages import CODES
-from knowledge.languages.examples import Example, LabelledSentence, examples
+from knowledge.languages.examples import PADDING, Example, LabelledSentence, examples
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,18 @@ def all_examples() -> list[Example]:
 
 def fingerprint() -> str:
     """Changes with any example, so that stale weights are noticed."""
-    return hashlib.sha256(repr(originals()).encode()).hexdigest()
+    return hashlib.sha256(repr((originals(), paddings())).encode()).hexdigest()
 
 
 def originals() -> list[Sample]:
+    return [sample for sample in _samples() if sample.example.kind not in PADDING]
+
+
+def paddings() -> list[Sample]:
+    return [sample for sample in _samples() if sample.example.kind in PADDING]
+
+
+def _samples() -> list[Sample]:
     return [
         Sample(
             origin, example, own_topic(example.subject), tuple(c for s in example.sentences for c in _cut(s))
@@ -68,19 +77,18 @@ def _is_filler(sentence: LabelledSentence) -> bool:
     return not sentence.categories and not sentence.urgent
 
 
-def variants(samples: list[Sample]) -> list[Sample]:
-    """Each mail once more: bare if it had a greeting or a subject, and among pleasantries if not."""
+def variants(samples: list[Sample], padding: list[Sample]) -> list[Sample]:
+    """Each mail once more: stripped of its pleasantries, or among those of another writer."""
     chance = random.Random(0)
-    fillers = {
-        code: [s for x in samples if x.example.language == code for s in x.body if _is_filler(s)]
-        for code in CODES
-    }
+    blocks = defaultdict(list)
+    for block in padding:
+        blocks[block.example.language, block.example.kind].append(block.body)
     varied = []
     for sample in samples:
         body = tuple(sentence for sentence in sample.body if not _is_filler(sentence))
-        if body == sample.body:
-            first, *rest = chance.sample(fillers[sample.example.language], chance.randint(2, 4))
-            body = (first, *body, *rest)
+        if body == sample.body or chance.random() < 0.5:
+            opening, closing = (chance.choice(blocks[sample.example.language, k] or [()]) for k in PADDING)
+            body = (*opening[: chance.randint(0, 3)], *sample.body, *closing)
         subject = sample.subject if chance.random() < 0.5 or not body else ""
         varied.append(Sample(sample.origin, sample.example, subject, body))
     return varied

@@ -28,22 +28,26 @@ class _Stage:
     held_out: Floats  # the later layers learn from these, which are as unsure as scores of new mail
 
 
-def fit(samples: list[Sample], encode: Callable[[Sequence[str]], Floats]) -> tuple[Network, list[Scores]]:
+def fit(
+    samples: list[Sample], padding: list[Sample], encode: Callable[[Sequence[str]], Floats]
+) -> tuple[Network, list[Scores]]:
     """The network, and each sample's scores with its own example left out of the regressions."""
-    sentences, origins = _distinct_sentences(samples)
+    sentences, origins = _distinct_sentences(padding + samples)
     texts = [*sentences, *sorted({sample.subject for sample in samples if sample.subject} - set(sentences))]
     vectors, rarity = encode([for_encoder(text) for text in texts]), _rarity(texts)
     targets = np.array([_target(sentence) for sentence in sentences.values()], dtype=np.float32)
     by_sentence = _fit_sentences(vectors, _spelt(texts, rarity), targets, origins)
     label_layer = _layer(by_sentence.held_out[: len(targets)], targets[:, :-1].argmax(axis=1).tolist())
 
-    mails, row = samples + variants(samples), {text: i for i, text in enumerate(texts)}
+    mails, row = samples + variants(samples, padding), {text: i for i, text in enumerate(texts)}
     rows = [[row[text] for text in mail.texts] for mail in mails]
     scores = [by_sentence.held_out[own] for own in rows]
     labels = [probabilities(own, label_layer) for own in scores]
     gists = np.stack([inputs.gist(vectors[own], labels[i]) for i, own in enumerate(rows)])
-    by_mail = _fit_mails(mails, gists, rarity)
+    wordings = [inputs.wording(mail.texts, labels[i]) for i, mail in enumerate(mails)]
+    by_mail = _fit_mails(mails, gists, _spelt(wordings, rarity))
     whole = by_mail.held_out
+    request_layer = _request_layer(mails, scores, labels)
 
     network = Network(
         sentence_anchors=vectors[: len(targets)],
@@ -54,7 +58,8 @@ def fit(samples: list[Sample], encode: Callable[[Sequence[str]], Floats]) -> tup
         mail_meaning=by_mail.meaning,
         mail_spelling=by_mail.spelling,
         label_layer=label_layer,
-        request_layer=_request_layer(mails, scores, labels),
+        request_layer=request_layer,
+        topic_layer=_topic_layer(mails, scores, labels, whole, request_layer),
         sender_layer=_layer(
             np.stack([inputs.for_sender(mail.texts, whole[i], labels[i]) for i, mail in enumerate(mails)]),
             [SENDERS.index(mail.sender) for mail in mails],
@@ -83,9 +88,10 @@ def _fit_sentences(vectors: Floats, spelt: sparse.csr_array, targets: Floats, or
     return _Stage(weights, by_spelling, np.vstack([held_out, subjects]))
 
 
-def _fit_mails(mails: list[Sample], gists: Floats, rarity: Floats) -> _Stage:
-    spelt = _spelt([" ".join(mail.texts) for mail in mails], rarity)
-    targets = np.array([[*(m.sender == name for name in SENDERS), m.urgent] for m in mails], dtype=np.float32)
+def _fit_mails(mails: list[Sample], gists: Floats, spelt: sparse.csr_array) -> _Stage:
+    targets = np.array(
+        [[*(m.sender == n for n in SENDERS), *_topics(m), m.urgent] for m in mails], dtype=np.float32
+    )
     kernel = closeness(gists, gists) + MAIL_SPELLING * _overlap(spelt)
     weights, held_out = _ridge(kernel, targets, [mail.origin for mail in mails], MAIL_RIDGE)
     return _Stage(weights, MAIL_SPELLING * (spelt.T @ weights), held_out)
@@ -101,6 +107,22 @@ def _request_layer(mails: list[Sample], scores: list[Floats], labels: list[Float
                 classes += asked or [len(REQUESTS)]
                 weighed += [own] * (len(asked) or 1)
     return _layer(np.stack(weighed), classes)
+
+
+def _topic_layer(
+    mails: list[Sample], scores: list[Floats], labels: list[Floats], whole: Floats, request_layer: Floats
+) -> Floats:
+    weighed, classes = [], []
+    for i, mail in enumerate(mails):
+        if mail.requests:
+            requests = probabilities(inputs.for_requests(mail.texts, scores[i], labels[i]), request_layer)
+            weighed.append(inputs.for_topics(mail.texts, whole[i], labels[i], requests, bool(mail.subject)))
+            classes += _topics(mail)
+    return _layer(np.vstack(weighed), classes)
+
+
+def _topics(mail: Sample) -> list[bool]:
+    return [name in mail.requests for name in REQUESTS]
 
 
 def _distinct_sentences(samples: list[Sample]) -> tuple[dict[str, LabelledSentence], list[int]]:

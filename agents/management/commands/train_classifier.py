@@ -19,6 +19,6 @@ class Command(MailroomCommand):
             raise MailroomError("Training needs scikit-learn: install Mailroom's `dev` extra.") from error
 
         samples = corpus.originals()
-        network, held_out = fit(samples, encode)
+        network, held_out = fit(samples, corpus.paddings(), encode)
         network.save(WEIGHTS, corpus.fingerprint())
         self.write_json(validation.figures(samples, held_out))

@@ -24,7 +24,7 @@ def test_the_shipped_weights_fit_todays_encoder_and_features():
 
 def test_training_makes_weights_that_survive_saving(tmp_path):
     samples = corpus.originals()[::15]
-    fitted, held_out = fitting.fit(samples, encode)
+    fitted, held_out = fitting.fit(samples, corpus.paddings()[::10], encode)
     assert 0.6 < validation.figures(samples, held_out)["action"] < 1
 
     fitted.save(tmp_path / "weights.npz", "test")

@@ -1,0 +1,58 @@
+"""Second looks at a mail that the model did not take for a customer's."""
+
+import re
+from functools import cache
+
+from django.utils.translation import gettext_noop
+
+from agents.categories import action_for
+from agents.classifier.inputs import REQUESTS
+from agents.classifier.scores import Scores, score
+from agents.classifier.sentences import CHARACTERS_READ
+from agents.classifier.verdict import Verdict, as_customer, judge, request_of, unsure
+from agents.classifier.vocabulary import fold_in_place
+from agents.notices import notice
+from knowledge.catalogue.matching import mentions
+from knowledge.languages import in_every_language
+
+LOOK_UP_FROM = 0.02  # a smaller chance of a customer is not worth a search of the catalogue
+ANSWER_FROM = 0.1
+ABOUT_GOODS_FROM = 0.6
+SENTENCES_LOOKED_UP = 3
+
+
+def own_words(text: str, scores: Scores) -> Scores:
+    """A question written above a forwarded newsletter counts, and the newsletter does not."""
+    if scores.senders["customer"] >= 0.5:
+        return scores
+    rule = _forward_rule().search(fold_in_place(text[:CHARACTERS_READ]))
+    note = score("", text[: rule.start()]) if rule else None
+    if note is None:
+        return scores
+    asks = any("?" in sentence.text for sentence in note.body)
+    requests = any(request_of(sentence, REQUESTS) for sentence in note.body)
+    action = action_for(judge(note).categories)
+    return note if (action == "respond" and requests) or (asks and action != "ignore") else scores
+
+
+@cache
+def _forward_rule() -> re.Pattern[str]:
+    marks = "|".join(in_every_language("mail", "forwarded") + in_every_language("mail", "original_message"))
+    return re.compile(rf"^[-_=*> ]{{0,40}}(?:{marks}) ?(?::|[-_=*]{{2}})", re.MULTILINE)
+
+
+def with_catalogue(scores: Scores, verdict: Verdict) -> Verdict:
+    """Whoever asks for something that this shop sells is most likely a customer."""
+    action, chance = action_for(verdict.categories), scores.senders["customer"]
+    if action == "respond" or chance < LOOK_UP_FROM or not (wanted := _asked_for(scores)):
+        return verdict
+    if chance < ANSWER_FROM:
+        return unsure() if action == "ignore" else verdict
+    reason = gettext_noop("Its wording leaves room for doubt, but it asks for “%(phrase)s”, which you sell.")
+    return Verdict(as_customer(scores).categories, False, notice(reason, phrase=wanted))
+
+
+def _asked_for(scores: Scores) -> str | None:
+    about_goods = [s.text for s in scores.body if s.labels["product"] >= ABOUT_GOODS_FROM]
+    found = mentions("\n".join(about_goods[:SENTENCES_LOOKED_UP])) if about_goods else []
+    return next((m.phrase for m in found if m.products and m.fits and not m.incidental), None)
