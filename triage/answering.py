@@ -1,5 +1,7 @@
 """Which of a customer's mails have had their answer."""
 
+from collections.abc import Sequence
+
 from django.db.models import Max
 
 from triage.models import Conversation, Event, Message, Outgoing
@@ -23,7 +25,7 @@ def outline(conversation: Conversation) -> list[Message]:
     return list(conversation.messages.only(*_FIELDS))
 
 
-def unanswered(conversation: Conversation, messages: list[Message]) -> list[Message]:
+def unanswered(conversation: Conversation, messages: Sequence[Message]) -> list[Message]:
     """Those that no reply covers, and that came after the conversation was last closed."""
     # An approved draft answers its own mail and the earlier ones; it knew nothing of later ones.
     covered = max((m.pk for m in messages if not m.ours and m.status == Message.Status.SENT), default=0)
@@ -43,7 +45,7 @@ def answered_by_a_person(conversation: Conversation, message: Message) -> bool:
 
 
 def _answered_by_people(
-    conversation: Conversation, asked: list[Message], messages: list[Message]
+    conversation: Conversation, asked: list[Message], messages: Sequence[Message]
 ) -> list[Message]:
     outbox = list(
         conversation.outgoing.only("conversation", "approval", "sent_message", "state", "created_at")
@@ -59,7 +61,7 @@ def _answered_by_people(
     ]
 
 
-def answers(reply: Message, message: Message, messages: list[Message]) -> bool:
+def answers(reply: Message, message: Message, messages: Sequence[Message]) -> bool:
     """Whether a colleague's mail answers this one. Headers decide before clocks, which can be wrong."""
     if reply.message_id and reply.message_id in (message.in_reply_to, *message.references):
         return False
