@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
@@ -23,6 +24,7 @@ KINDS: tuple[Kind, ...] = ("sentences", "words")
 
 SECONDS = 20
 BATCH = 1000  # Chroma refuses more than 5,461 at once, and langchain-chroma does not split them
+SLICE = 100
 PAGE = 20_000
 
 
@@ -41,10 +43,21 @@ class Store(Chroma):
         return {key for page in pages for key in self.get(include=[], limit=PAGE, offset=page)["ids"]}
 
     def add_missing(self, texts: Mapping[str, str]) -> None:
-        for batch in _batches(texts):
-            held = set(self.get(ids=batch, include=[])["ids"])
-            if missing := [key for key in batch if key not in held]:
-                self.add_texts([texts[key] for key in missing], ids=missing)
+        """Chroma files one slice while the next is being encoded."""
+        assert self.embeddings is not None
+        held = {key for batch in _batches(texts) for key in self.get(ids=batch, include=[])["ids"]}
+        # By length, which spares the encoder padding.
+        missing = sorted((key for key in texts if key not in held), key=lambda key: len(texts[key]))
+        with ThreadPoolExecutor(1) as uploader:
+            upload = None
+            for ids in _batches(missing, SLICE):
+                documents = [texts[key] for key in ids]
+                vectors: list[Any] = self.embeddings.embed_documents(documents)
+                if upload:
+                    upload.result()
+                upload = uploader.submit(self._collection.upsert, ids, vectors, documents=documents)
+            if upload:
+                upload.result()
 
     def remove(self, ids: Collection[str]) -> None:
         for batch in _batches(ids):
@@ -61,9 +74,9 @@ class Store(Chroma):
         ]
 
 
-def _batches(ids: Collection[str]) -> Iterator[list[str]]:
+def _batches(ids: Collection[str], size: int = BATCH) -> Iterator[list[str]]:
     listed = list(ids)
-    return (listed[start : start + BATCH] for start in range(0, len(listed), BATCH))
+    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 _lock = threading.Lock()
