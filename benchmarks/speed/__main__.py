@@ -46,8 +46,10 @@ def main() -> int:
     for name in filter(chosen.__contains__, SIZES):
         began = time.monotonic()
         with redirect_stdout(sys.stderr):
-            rows += import_module(f"benchmarks.speed.{name}").measure(chosen[name])
-        print(f"{name}={chosen[name]} took {time.monotonic() - began:.0f} s", file=sys.stderr)
+            measured = import_module(f"benchmarks.speed.{name}").measure(chosen[name])
+            results = ", ".join(row.result for row in measured)
+            print(f"{name}={chosen[name]}: {results} (took {time.monotonic() - began:.0f} s)")
+        rows += measured
     print(table.as_markdown(rows))
     return not all(row.holds for row in rows)
 

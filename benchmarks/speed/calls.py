@@ -46,7 +46,7 @@ def measure(mails: int) -> list[Row]:
             f"≤ {TARGET}",
             max(counts) <= TARGET,
             f"{len(counts)} answered mails, {len(meetings)} about a meeting, from arrival to sending. Left "
-            f"out: {retried} whose first draft the reviewer refused. The other side is LangChain's "
+            f"out: {retried} whose first draft was not accepted. The other side is LangChain's "
             "agents-from-scratch, whose figures were not measured here.",
         )
     ]
