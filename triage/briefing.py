@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django.db.models import F
 from django.utils.translation import gettext_noop
 
 from agents import scheduler
@@ -57,7 +58,7 @@ def _history(message: Message) -> list[Turn]:
     others = list(
         message.conversation.messages.exclude(pk=message.pk)
         .defer("full_text", "html", "calendar", "search")
-        .select_related("outgoing")
+        .annotate(from_outbox=F("outgoing"))
         .order_by("-pk")[: 2 * EARLIER_TURNS]
     )
     if not others:
@@ -67,7 +68,7 @@ def _history(message: Message) -> list[Turn]:
     turns = [
         (earlier.received_at, _turn(earlier, answered=earlier.pk not in open_ids))
         for earlier in others
-        if not earlier.machine and not hasattr(earlier, "outgoing") and earlier.pk < message.pk
+        if not earlier.machine and not earlier.from_outbox and earlier.pk < message.pk
     ]
     replies = message.conversation.outgoing.exclude(state=Outgoing.State.CANCELLED).select_related("approval")
     turns += [(reply.created_at, _our_turn(reply)) for reply in replies.order_by("-pk")[:EARLIER_TURNS]]

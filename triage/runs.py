@@ -34,7 +34,8 @@ def read_mail(conversation_id: int, *, wait: bool = True) -> None:
 def _next_run(conversation: Conversation) -> Run | None:
     if run := conversation.runs.unstarted().order_by("pk").first():
         return run
-    message = conversation.messages.filter(status=Message.Status.QUEUED).order_by("pk").first()
+    queued = conversation.messages.filter(status=Message.Status.QUEUED)
+    message = queued.defer("full_text", "html", "search").order_by("pk").first()
     return Run(conversation=conversation, message=message, graph_version=GRAPH_VERSION) if message else None
 
 
