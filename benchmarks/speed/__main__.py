@@ -12,9 +12,9 @@ from benchmarks.speed import table
 # Each is a module with `measure(size)`, and this is its usual size. Memory comes first, before this
 # process has loaded the libraries whose pages it would share; those that enlarge the shop come last.
 SIZES = {
-    "memory": (400, "mails through `up`; 10000 shows whether it stays flat"),
+    "memory": (300, "mails through `up`; 10000 shows whether it stays flat"),
     "mail": (200, "mails timed on each side"),
-    "calls": (100, "mails read with a chat model"),
+    "calls": (60, "mails read with a chat model"),
     "workers": (200, "mails timed on each side"),
     "approval": (500, "mails queued"),
     "pages": (100_000, "messages in the larger inbox"),

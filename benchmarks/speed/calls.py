@@ -46,8 +46,8 @@ def measure(mails: int) -> list[Row]:
             f"≤ {TARGET}",
             max(counts) <= TARGET,
             f"{len(counts)} answered mails, {len(meetings)} about a meeting, from arrival to sending. Left "
-            f"out: {retried} whose first draft was not accepted. The other side is LangChain's "
-            "agents-from-scratch, whose figures were not measured here.",
+            f"out: {retried} whose first draft was refused, as when it needs a translation, which the "
+            "script cannot make. The other side is LangChain's agents-from-scratch, not run here.",
         )
     ]
 

@@ -1,6 +1,5 @@
 """The memory of `up` with two workers, its Postgres and its Chroma, while mail is read and answered."""
 
-import re
 from contextlib import suppress
 from http.client import HTTPConnection
 from statistics import median
@@ -56,7 +55,7 @@ def _parts(own: Installation, supervisor: psutil.Process) -> dict[str, float]:
     families = {name: own.server(name).parent() for name in ("postgres", "chroma")}
     for child in supervisor.children():
         name = child.environ().get("Q_CLUSTER_NAME") or child.cmdline()[-1]
-        families[name if re.fullmatch(r"\w+", name) else "up"] = child
+        families[name if name.isidentifier() else "up"] = child  # multiprocessing's own helper has no name
     parts = {name: _gigabytes([head, *head.children(recursive=True)]) for name, head in families.items()}
     return parts | {"up": parts.get("up", 0) + _gigabytes([supervisor])}
 
@@ -73,7 +72,7 @@ def _rows(samples: list[dict[str, float]], mails: int) -> list[Row]:
     totals = [sum(parts.values()) for parts in samples]
     peak = max(totals)
     shares = ", ".join(f"{name} {size * 1000:.0f}" for name, size in samples[totals.index(peak)].items())
-    note = f"the highest of {len(totals)} samples over {mails} mails. In MB: {shares}."
+    note = f"the highest of {len(totals)} samples over {mails} mails; a GB is 10⁹ bytes. In MB: {shares}."
     what, shown = "memory of `up`, two workers", f"{peak:.2f} GB"
     rows = [Row(what, f"{shown} PSS", "", shown, f"≤ {TARGET_GB} GB", peak <= TARGET_GB, note)]
     if mails < FLAT_OVER:
