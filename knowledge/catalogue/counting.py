@@ -73,6 +73,9 @@ def is_labelled(words: list[Word], at: int) -> bool:
     after = words[at + 1] if at + 1 < len(words) else None
     if (before and before.role == "label") or (after and after.role == "period"):
         return True
+    describes = after and not after.role and (after.families or after.is_plural or after.token.number)
+    if before and before.role == "when" and not describes:
+        return True
     for step in (-1, 1):
         if 0 <= at + 2 * step < len(words) and words[at + step].token.text in (":", "/", "-"):
             other = words[at + 2 * step].token

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from knowledge.catalogue import lexicon, terms
+from knowledge.catalogue import lexicon, sizes, terms
 from knowledge.catalogue.lexicon import FORMS, QUALITIES, THINGS, Word
 from knowledge.catalogue.vocabulary import TYPO
 from knowledge.models import Product
@@ -26,7 +26,7 @@ class Name:
 @lru_cache(maxsize=500)
 def read_name(text: str, shop_language: str) -> Name:
     tokens = terms.tokens(terms.tidy(text))
-    language = lexicon.language_of(tokens, shop_language)
+    language = lexicon.language_of(tokens, shop_language, lead=3)
     words: list[Word] = []
     opening: list[Word] = []  # up to the first size, comma or preposition
     link, in_tail, is_open = "", False, True
@@ -38,11 +38,21 @@ def read_name(text: str, shop_language: str) -> Name:
             word.in_tail, word.after_of, link = in_tail, link == "of", ""
             words.append(word)
         dash = token.text == "-" and text[token.start - 1 : token.start] == " "
-        if in_tail or ((token.number or dash or token.text in ",(") and any(w.is_thing for w in opening)):
+        if in_tail or ((token.number or dash or token.text in ",(&+") and any(w.is_thing for w in opening)):
             is_open = False
         elif is_open and token.kind == "word" and not word.role:
             opening.append(word)
+    _share_units(words)
     return Name(words, _heads(opening, language), terms.of_name(tokens))
+
+
+def _share_units(words: list[Word]) -> None:
+    """In 200x120cm, both are centimetres."""
+    for at in reversed(range(len(words) - 2)):
+        first, by, second = (word.token for word in words[at : at + 3])
+        unit = second.text.lstrip("0123456789.,")
+        if first.kind == "number" and by.text == "x" and second.dimension == "mm" and unit in ("cm", "mm"):
+            words[at].token = terms.measure_token(first, unit, first.end)
 
 
 def _heads(opening: list[Word], language: str) -> list[Word]:
@@ -51,7 +61,11 @@ def _heads(opening: list[Word], language: str) -> list[Word]:
     if not things:
         return nouns[:2] if lexicon.grammar(language).head_first else nouns
     if not lexicon.grammar(language).head_first:
-        return [things[-1], *nouns[nouns.index(things[-1]) + 1 :]]
+        # Stock lists also put the noun first, and a plural describes nothing: "Napkins Paper".
+        main = next((word for word in things if word.is_plural), things[-1])
+        is_flavour = (main.compound or main.meanings) & lexicon.things_listed("flavours")
+        flavoured = things[: things.index(main)][-1:] if is_flavour else []
+        return [*flavoured, main, *(word for word in nouns[nouns.index(main) + 1 :] if not word.is_thing)]
     if FORMS in things[0].families and not things[0].compound and len(nouns) > 1:
         return nouns[:2]
     # An unknown first word is a brand, unless "of" follows it.
@@ -89,6 +103,8 @@ def _likeness(asked: Word, named: Word) -> float:
             return 1
         if one.dimension == other.dimension == "in" and other.number.startswith(f"{one.number}."):
             return 0.75  # inches are rounded down in speech
+        if sizes.are_about_equal(one, other):
+            return 0.75
         bare = "number" in (one.kind, other.kind) and "code" not in (one.kind, other.kind)
         return (
             0.9
@@ -119,7 +135,9 @@ def fit(product: Product, words: Sequence[Word], head: Word | None, shop_languag
     pairs = list(zip(words, found.strengths, strict=True))
     found.score = sum(strength * _weight(word) for word, strength in pairs)
     core = [word for word in words if not word.in_tail]
-    if any(all(any(_likeness(word, own) for word in words) for own in name.words) for name in names):
+    if any(
+        _is_said(name, words, literally=bool(at) and len(name.words) == 1) for at, name in enumerate(names)
+    ):
         found.score += 0.3 * all(strength for word, strength in pairs if not word.in_tail)
 
     spare = [own for own in named if not any(_likeness(word, own) for word in words)]
@@ -144,12 +162,19 @@ def fit(product: Product, words: Sequence[Word], head: Word | None, shop_languag
     return found
 
 
+def _is_said(name: Name, words: Sequence[Word], *, literally: bool) -> bool:
+    """A one-word alias picks its product only as written: translated, it fits the neighbours too."""
+    if literally:
+        return any(word.token.term == name.words[0].token.term for word in words)
+    return all(any(_likeness(word, own) for word in words) for own in name.words)
+
+
 def _weight(word: Word) -> float:
     return (0.5 if word.in_tail or word.families == {FORMS} else 1) / word.span
 
 
 def _strengths(words: Sequence[Word], named: list[Word], spellings: set[str]) -> list[float]:
-    strengths = [max((_likeness(word, own) for own in named), default=0) for word in words]
+    strengths = [max((_likeness(word, own) for own in _comparable(word, named)), default=0) for word in words]
     for at, word in enumerate(words):
         token, spelled = word.token, [word.token.term]
         if token.kind == "number" or (token.kind == "word" and len(token.term) < 2):
@@ -159,6 +184,13 @@ def _strengths(words: Sequence[Word], named: list[Word], spellings: set[str]) ->
         if at and terms.stem(words[at - 1].token.text + (token.number or token.text)) in spellings:
             strengths[at - 1] = strengths[at] = 1
     return strengths
+
+
+def _comparable(word: Word, named: list[Word]) -> list[Word]:
+    """A request for 3 m is not met by the 3 of "10m 3 sockets"."""
+    if word.token.kind == "measure" and any(own.token.dimension == word.token.dimension for own in named):
+        return [own for own in named if own.token.kind != "number"]
+    return named
 
 
 def _is_ruled_out(word: Word, spare: list[Word]) -> bool:

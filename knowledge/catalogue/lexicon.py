@@ -1,10 +1,13 @@
 """What the words of a request or a product name are: their role in a sentence, and what they mean."""
 
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from knowledge import languages
 from knowledge.catalogue import terms
@@ -128,13 +131,45 @@ def meanings_of(key: Key, language: str) -> frozenset[str]:
     return by_language.get(language) or frozenset().union(*by_language.values())
 
 
+@cache
+def _things() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("things.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def things_listed(under: str) -> frozenset[str]:
+    return frozenset(f"{THINGS}.{name}" for name in _things()[under].split())
+
+
+@cache
+def kinds() -> dict[str, frozenset[str]]:
+    """The narrower meanings of each general one."""
+    return {
+        f"{THINGS}.{general}": frozenset(f"{THINGS}.{name}" for name in names.split())
+        for general, names in _things()["kinds"].items()
+    }
+
+
+@cache
+def compounds(language: str) -> dict[str, list[tuple[Key, frozenset[str]]]]:
+    """Entries of several words by their main word: "pad" leads to "brake pad"."""
+    found = defaultdict(list)
+    for key, by_language in _glossary().items():
+        if len(key) > 1 and language in by_language:
+            found[key[0 if grammar(language).head_first else -1]].append((key, by_language[language]))
+    return dict(found)
+
+
 def has_role(word: str) -> bool:
     return any((fold(word),) in grammar(code).roles for code in languages.CODES)
 
 
-def language_of(tokens: Sequence[Token], default: str) -> str:
-    """Good enough for a product name or a short phrase, where statistics are not."""
-    votes = Counter({default: 1})
+def language_of(tokens: Sequence[Token], default: str, *, lead: int = 1) -> str:
+    """Good enough for a product name or a short phrase, where statistics are not.
+
+    The default starts with `lead` votes, and each known word gives two.
+    """
+    votes = Counter({default: lead})
     for token in tokens:
         if token.kind == "word" and len(token.text) > 1:
             known = set(_glossary().get((token.term,), ()))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.catalogue import exact, lexicon, sizes, terms, vocabulary
+from knowledge.catalogue import exact, implied, lexicon, sizes, terms, vocabulary
 from knowledge.catalogue.fitting import head_of, is_specific, read_name
+from knowledge.catalogue.guessing import Guesser
 from knowledge.catalogue.lexicon import FORMS, Word
 from knowledge.catalogue.lookup import Result, look_up
 from knowledge.catalogue.phrases import Phrase, phrases_in
@@ -15,6 +16,7 @@ from knowledge.text import storable
 __all__ = ["Mention", "mentions"]
 
 TEXT_LIMIT = 20_000
+SUBJECT_LIMIT = 300
 LOOKUP_LIMIT = 150
 
 
@@ -33,7 +35,7 @@ def mentions(
     `earlier` is what our last reply quoted, `aside` are the sentences that are about something else,
     and `chatter` those that seem to be about nothing, in which only a plain request counts.
     """
-    reader = _Reader(text, language, asked=asked, aside=aside, chatter=chatter)
+    reader = _Reader(text, language, asked=asked, aside=aside, chatter=chatter, subject=subject)
     context = [reader.recall(product) for product in earlier]
     found = reader.read(context)
     if subject and not earlier and all(mention.incidental or not mention.products for mention in found):
@@ -61,6 +63,12 @@ def _preference(phrase: Phrase, explained: Sequence[Word] = ()) -> str:
     )
 
 
+def _is_packed_variant(phrase: Phrase) -> bool:
+    """Like "two bags of the 3 kg", it names a size and a pack but no product."""
+    described = [word for word in phrase.core if FORMS not in word.families]
+    return bool(described) and not any(word.is_thing or word.is_unknown for word in described)
+
+
 def _places(sentences: Sequence[str], text: str) -> list[range]:
     flat = text.replace("\n", " ")
     starts = ((flat.find(terms.tidy(sentence)[:60]), len(sentence)) for sentence in sentences)
@@ -76,6 +84,7 @@ class _Reader(Tally):
         asked: bool = False,
         aside: Sequence[str] = (),
         chatter: Sequence[str] = (),
+        subject: str = "",
     ) -> None:
         super().__init__()
         self.text = terms.tidy(storable(text[:TEXT_LIMIT]))
@@ -85,7 +94,8 @@ class _Reader(Tally):
         self.skus = exact.skus_in(self.text, numeric=asked and self.text.strip().isdecimal())
         self.learnt = exact.learnt_in(tokens)
         self.aside, self.chatter = _places(aside, self.text), _places(chatter, self.text)
-        self.heads_counted: int | None = None
+        said = {token.term for token in (*tokens, *terms.tokens(terms.tidy(subject[:SUBJECT_LIMIT])))}
+        self.guesser = Guesser(self.text, said, self.vocabulary, self.shop_language)
         self.waiting: Phrase | None = None  # a quantity or a variant that came before its product
 
     def recall(self, product: Product) -> Mention:
@@ -99,9 +109,13 @@ class _Reader(Tally):
         for start, end in self.skus:  # as one word, so that its digits are no quantity
             masked[start:end] = "z" * (end - start)
         phrases = list(phrases_in("".join(masked), self.language, self._is_known))[: 10 * LOOKUP_LIMIT]
+        implied.work_out(phrases, self._is_known)
         for phrase in phrases:
             if len(self.found) < LOOKUP_LIMIT:
                 self._take(phrase)
+        for mention in self.found:
+            if mention.implied and not mention.quantity:
+                mention.quantity, mention.sure = mention.implied, False
         if any(not mention.incidental for mention in self.found):
             return [mention for mention in self.found if not mention.incidental]
         return self.found
@@ -116,10 +130,6 @@ class _Reader(Tally):
         return self._is_aside(phrase) or any(phrase.start in span for span in self.chatter)
 
     def _take(self, phrase: Phrase) -> None:
-        if phrase.each and phrase.words and phrase.quantity in (None, 1) and not phrase.unwanted:
-            phrase.quantity = self.heads_counted or phrase.quantity  # "14 cooks, an apron for each"
-        elif (phrase.quantity or 0) > 1 and not any(map(self._is_known, phrase.words)):
-            self.heads_counted = phrase.quantity
         if phrase.unwanted and not (phrase.refused and (self.found or self.context)):
             return
         only_packaging = all(
@@ -135,19 +145,31 @@ class _Reader(Tally):
         head = head_of(phrase.core, self.language, delimited=bool(phrase.quantity or phrase.introduced))
         if result := self._named_outright(phrase):
             self._record(phrase, result, phrase.core)
-        elif self._is_only_packaging(phrase):
+        elif self._is_only_packaging(phrase) or self._is_only_a_count(phrase):
             phrase.refers_back = True
             self._count(phrase)
-        elif (head and head.is_thing) or not self._continues(phrase):
-            self._record(phrase, self._search(phrase, head), phrase.core, head)
+        elif (head and head.is_thing and not _is_packed_variant(phrase)) or not self._continues(phrase):
+            result = self.guesser.search(phrase, head, pointed=self._is_pointed(phrase))
+            self._record(phrase, result, phrase.core, head)
+
+    def _is_only_a_count(self, phrase: Phrase) -> bool:
+        """After a number, a singular word that nobody knows is a verb: "umas 30 dariam"."""
+        if (phrase.quantity or 0) < 2 or not self._follows(phrase) or self.found[-1].quantity:
+            return False
+        return phrase.introduced and all(
+            word.is_unknown and not word.is_plural and not self.vocabulary.terms_for(word)
+            for word in phrase.words
+        )
 
     def _is_only_packaging(self, phrase: Phrase) -> bool:
         """As in "six bottles", after the oil was named, in a shop that sells no bottles as such."""
-        if not (phrase.quantity and phrase.core and (self.found or self.context)):
+        if not (phrase.quantity and phrase.core):
             return False
         if not all(FORMS in word.families for word in phrase.core):
             return False
         result = look_up(phrase.core, phrase.core[0], self.vocabulary, self.shop_language)
+        if not (self.found or self.context):
+            return not (result.sure or self.asked or any(word.is_thing for word in phrase.words[1:]))
         return not result.sure or not self.found or self.found[-1].quantity is None
 
     def _named_outright(self, phrase: Phrase) -> Result | None:
@@ -160,28 +182,6 @@ class _Reader(Tally):
             if inside and not any(word.is_thing or is_specific(word) for word in core if word not in inside):
                 return Result([product], fits=True, sure=True, explained=inside)
         return None
-
-    def _search(self, phrase: Phrase, head: Word | None) -> Result:
-        if head is None and not any(w.token.kind == "code" or FORMS in w.families for w in phrase.core):
-            return Result()
-        if head and head.is_unknown and not self.vocabulary.terms_for(head) and not self._is_pointed(phrase):
-            head = next((word for word in phrase.core if self.vocabulary.knows(word)), head)
-        result = look_up(phrase.words, head, self.vocabulary, self.shop_language)
-        if self._is_pointed(phrase) and not (result.fits and len(result.products) == 1):
-            strange = [w for w in phrase.words if w.token.kind == "word" and len(w.token.text) > 3]
-            if strange := [word for word in strange if not self.vocabulary.terms_for(word)]:
-                self.vocabulary.relate_by_meaning(strange, self.text)
-                if any(word.alike for word in strange):
-                    result = look_up(phrase.words, head, self.vocabulary, self.shop_language)
-        if not result.products and head and head.is_unknown:
-            # The unknown word may be a brand or a verb, and the rest still names something.
-            known = next(
-                (word for word in phrase.core if word is not head and self.vocabulary.knows(word)), None
-            )
-            if known:
-                result = look_up(phrase.words, known, self.vocabulary, self.shop_language)
-                result.fits, result.sure = result.fits and not known.is_thing, False
-        return result
 
     def _is_pointed(self, phrase: Phrase) -> bool:
         """Plainly the thing that is being asked for."""
@@ -197,14 +197,17 @@ class _Reader(Tally):
             is_elsewhere = self._is_aside(phrase) and previous.sentence != phrase.sentence
             if not previous.kind or (is_elsewhere and not phrase.quantity):
                 continue
-            words = [*previous.kind, *phrase.words]
-            telling = [word for word in phrase.core if not word.is_unknown or self.vocabulary.terms_for(word)]
-            if not telling or (previous.sentence != phrase.sentence and len(telling) < len(phrase.core)):
+            words = [*previous.kind, *phrase.words, *previous.kept_by(phrase.words)]
+            core = [word for word in phrase.core if FORMS not in word.families] or phrase.core
+            telling = [word for word in core if not word.is_unknown or self.vocabulary.terms_for(word)]
+            if not telling or (previous.sentence != phrase.sentence and len(telling) < len(core)):
                 continue
             head = next((word for word in previous.kind if word.is_thing), previous.kind[0])
             result = look_up(words, head, self.vocabulary, self.shop_language)
             if result.fits and all(word in result.explained for word in telling):
                 self._refine(previous, phrase, result)
+                return True
+            if self._is_an_amount_of(previous, phrase):
                 return True
             is_variant = all(is_specific(word) and word.token.kind != "number" for word in phrase.core)
             is_asked = previous.sentence == phrase.sentence or phrase.in_request
@@ -216,12 +219,26 @@ class _Reader(Tally):
             return True
         return False
 
+    def _is_an_amount_of(self, previous: Mention, phrase: Phrase) -> bool:
+        """A weight or volume by itself, as in "send 15 kilos", counts what was named before."""
+        amount = phrase.words[0].token
+        if not phrase.direct or phrase.introduced or phrase.quantity or phrase.unwanted or previous.quantity:
+            return False
+        if len(phrase.words) > 1 or amount.dimension not in ("g", "ml") or previous not in self.found:
+            return False
+        if not (previous.fits and (packs := sizes.packs_for(amount, previous.products))):
+            return False
+        previous.products, previous.quantity = [packs[0]], packs[1]
+        previous.sure = previous.incidental = False
+        return True
+
     def _refine(self, previous: Mention, phrase: Phrase, result: Result) -> None:
         narrows = previous.fits and set(result.products) <= set(previous.products)
         if previous in self.found and narrows and len(previous.products) > 1 and not phrase.unwanted:
             self.found.remove(previous)
             phrase.quantity = phrase.quantity or previous.quantity
             phrase.direct = phrase.direct or not previous.incidental
+            phrase.owned = phrase.owned or previous.implied
         phrase.direct = phrase.direct or phrase.in_request or previous in self.context
         self._record(phrase, result, previous.kind)
 
@@ -257,6 +274,8 @@ class _Reader(Tally):
 
     def _words(self, phrase: Phrase, explained: Sequence[Word] = ()) -> str:
         words = [word for word in phrase.words if not word.in_tail or word in explained] or phrase.words
+        if len(words) > 1 and FORMS in words[0].families and words[1].after_of and not words[0].compound:
+            words = words[1:]  # "boxes of"
         if not words:
             return str(phrase.quantity)
         return " ".join(self.text[words[0].token.start : words[-1].token.end].split()).replace("[", "")[:120]
@@ -281,10 +300,20 @@ class _Reader(Tally):
             fits=result.fits,
             sure=result.sure,
             kind=[word for word in kind if not is_specific(word) and word in (*result.explained, head)],
+            variant=[word for word in result.explained if word.token.kind == "word" and is_specific(word)],
             sentence=phrase.sentence,
-            incidental=not pointed and (self._is_off_topic(phrase) or not phrase.in_request),
+            incidental=not pointed
+            and (self._is_off_topic(phrase) or not (phrase.in_request or phrase.quantity)),
         )
         self._by_amount(phrase, mention, head)
+        if (head is None or head.is_plural) and not any(
+            w.token.number == str(phrase.owned) for w in result.explained
+        ):
+            mention.implied = phrase.owned
+        if mention.products and implied.is_two(
+            phrase, read_name(mention.products[0].name, self.shop_language).words
+        ):
+            mention.quantity, mention.sure = 2, False
         waiting, self.waiting = self.waiting, None
         if waiting and not waiting.words and not mention.quantity and (waiting.refers_back or waiting.each):
             mention.quantity = waiting.quantity
@@ -299,9 +328,9 @@ class _Reader(Tally):
         if head is None or head.guessed:
             return False
         is_plain_request = phrase.direct and not self._is_off_topic(phrase)
-        return (
-            head.is_thing or self.asked or (is_plain_request and len(head.token.text) > 3 and not self.found)
-        )
+        is_counted = (phrase.quantity or 0) > 1 and head.is_plural
+        is_likely = is_plain_request and len(head.token.text) > 3 and (is_counted or not self.found)
+        return head.is_thing or self.asked or is_likely
 
     def _by_amount(self, phrase: Phrase, mention: Mention, head: Word | None) -> None:
         """In "6 kg of rice" the measure is the quantity."""

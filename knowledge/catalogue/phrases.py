@@ -11,8 +11,15 @@ from knowledge.catalogue.lexicon import FORMS, THINGS, Word
 WORD_LIMIT = 16
 
 _ADDRESSES = re.compile(r"https?://\S+|www\.\S+|(?<!\S)[^\s@]+@\S+")
+_TELEPHONES = re.compile(r"\(\d{2,4}\) ?\d{3,5}[ -]?\d{4}|(?<!\w)\+\d{1,3}(?:[ -]?\d){8,12}")
+_LEADERS = re.compile(
+    r"(?:\.{3,20}|…{1,20}|_{3,20}|[\t=|]| {3,20})(?= {0,3}\d{1,5}[ a-z.]{0,10}$)", re.MULTILINE
+)
+_SIZE_COUNT = re.compile(r"(?<=\d) (?=(X{0,2}[SPMGL]|GG|PP)\b(?![-/]))")
 _BULLET = re.compile(r"[ \t]*(?:[-*•–·]+|\d{1,2}[.)](?= )|(?i:[ií]tem) \d{1,2}\b[.:)-]?)")
-_SENTENCE_END = re.compile(r"[?!]+|(?<=\w\w\w\w\w)\.(?=\s+\D)|\.(?=\s+[A-ZÀ-Ý¿¡][^A-Z])|\n")
+_SENTENCE_END = re.compile(
+    r"[?!]+|(?<=\w\w\w\w\w)\.(?=\s+\D)|(?<=[a-z]{6})\.(?= \d+ [a-z])|\.(?=\s+[A-ZÀ-Ý¿¡][^A-Z])|\n"
+)
 _INSIDE_NAMES = ("-", "/", ".", '"', "'", "“", "«", "»", "(", ")", "*")
 
 
@@ -30,6 +37,9 @@ class Phrase:
     refused: bool = False
     refers_back: bool = False  # "5 of those", "5 units"
     each: bool = False
+    per: Word | None = None  # the "room" of "one per room", or the "each" of "one for each"
+    half: bool = False
+    owned: int | None = None  # "for our 8 drivers"
     supposed: bool = False  # after "if"
     prefers: str = ""  # "cheapest", "smallest" or "largest"
 
@@ -40,15 +50,22 @@ class Phrase:
 
 def phrases_in(text: str, language: str, is_known: Callable[[Word], bool]) -> Iterator[Phrase]:
     """`text` went through `terms.tidy`. `is_known` tells the words that may name a product."""
-    text = _ADDRESSES.sub(lambda found: " " * len(found[0]), text)
+    text = _LEADERS.sub(lambda found: ":".ljust(len(found[0])), text)
+    for pattern in (_ADDRESSES, _TELEPHONES):
+        text = pattern.sub(lambda found: ";".ljust(len(found[0])), text)
     for number, (start, end) in enumerate(_sentences(text)):
         bullet = _BULLET.match(text, start, end)
         start = bullet.end() if bullet else start
-        tokens = terms.tokens(text[start:end])
+        tokens = terms.tokens(_with_sizes_apart(text[start:end]))
         for token in tokens:
             token.start, token.end = token.start + start, token.end + start
         words = lexicon.words_of(with_numbers(tokens, language), language)
         yield from _Sentence(words, language, number, is_known, listed=bool(bullet)).phrases()
+
+
+def _with_sizes_apart(sentence: str) -> str:
+    """In "5 S, 10 M and 8 L" the letters are sizes, not metres and litres."""
+    return _SIZE_COUNT.sub("*", sentence) if len(set(_SIZE_COUNT.findall(sentence))) > 1 else sentence
 
 
 def _sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -75,7 +92,8 @@ class _Sentence:
         self.mood = ""  # "refuse" or "own" while one lasts; "instead" or "mine" for one phrase
         self.mood_began = self.clause_began = 0
         self.link = ""  # a preposition that waits for its word
-        self.tail = self.indefinite = self.for_each = self.supposing = False
+        self.tail = self.indefinite = self.supposing = self.correcting = False
+        self.for_each: Word | None = None  # "each room needs"
         self.phrase = Phrase(language, number)
 
     def phrases(self) -> list[Phrase]:
@@ -114,9 +132,10 @@ class _Sentence:
     def _close(self) -> None:
         phrase = self.phrase
         if phrase.words or phrase.quantity or phrase.refers_back or phrase.each or phrase.prefers:
-            phrase.direct, phrase.in_request = self.direct, self.asking
+            phrase.direct = self.direct or (self.correcting and not phrase.words)
+            phrase.in_request = self.asking
             phrase.unwanted, phrase.refused = bool(self.mood), self.mood in ("refuse", "instead")
-            phrase.each, phrase.supposed = phrase.each or self.for_each, self.supposing
+            phrase.per, phrase.supposed = self.for_each, self.supposing
             self.found.append(phrase)
             self.mood = "" if self.mood in ("instead", "mine") else self.mood
         self.phrase, self.link = Phrase(self.language, self.number), ""
@@ -153,6 +172,8 @@ class _Sentence:
                 self.tail = self.tail or role == "with"
             elif role == "with" and phrase.quantity:
                 self._close()
+                if self._role(at + 1) == "the":  # "two for the bunk bed"
+                    self.mood = self.mood or "mine"
         elif role in ("the", "a", "mine", "those"):
             self._article(at)
         elif role == "as_many":
@@ -160,26 +181,60 @@ class _Sentence:
             self.phrase.quantity = next(
                 (other.quantity for other in reversed(self.found) if other.quantity), None
             )
-        elif role == "each" and not self._role(at + 1) and not phrase.quantity:
-            self._close()  # "each line", "each room"
-            self.mood = self.mood or "mine"
-        elif role == "each" and self._role(at + 1) == "want":
-            self.for_each = True
         elif role == "each":
-            phrase.each = True
+            self._each(at)
+        elif role == "for_each" or (role == "per" and self._is_one_of_a_group(at + 1)):
+            self._share(at)
+        elif role == "half":
+            phrase.half = True
         elif role in ("cheapest", "smallest", "largest"):
             phrase.prefers = role
         elif role == "count":
             phrase.refers_back = phrase.refers_back or bool(phrase.quantity and not phrase.words)
         elif role == "spec":
             self._add(self.words[at])
-        elif role == "filler":
+        elif role in ("filler", "naming"):
             if phrase.words and self.words[at].meanings:
                 self.link = self.link or "of"
         elif role == "label" and phrase.words and self.words[at].token.text in ("nº", "#", "no", "numero"):
             self.words[at].role = "filler"  # brush no. 8
         else:
             self._boundary(role, self._role(at + 1))
+
+    def _each(self, at: int) -> None:
+        is_subject = not self.phrase.quantity and "want" in map(self._role, range(at + 1, at + 4))
+        if not self._role(at + 1) and not self.phrase.quantity:
+            self._close()  # "each line", "each room"
+            self.mood = self.mood or "mine"
+        elif not is_subject:
+            self.phrase.each = True
+        if is_subject:
+            self._close()
+            self.for_each = self.words[at]
+
+    def _is_one_of_a_group(self, at: int) -> bool:
+        word = self._peek(at)
+        if word is None or word.token.kind != "word" or word.role not in ("", "spec", "label"):
+            return False
+        return not (word.is_plural or FORMS in word.families or word.token.text in terms.units())
+
+    def _share(self, at: int) -> None:
+        """In "a desk and a lamp for each room", both are per room."""
+        is_open = self.phrase.words or self.phrase.quantity
+        self._close()
+        if is_open:
+            member = self.words[at + 1] if self.words[at].role == "per" else self.words[at]
+            self.found[-1].per = member
+            for phrase in reversed(self.found[self.clause_began : -1]):
+                if phrase.unwanted or not (
+                    phrase.quantity == 1 or (phrase.introduced and not phrase.quantity)
+                ):
+                    break
+                phrase.per = member
+        elif self.words[at].role == "for_each" and "want" in (word.role for word in self.words[at:]):
+            self.for_each = self.words[at]  # "for each room we need"
+        if self._role(at + 1) != "and":
+            self.mood = self.mood or "mine"
 
     def _article(self, at: int) -> None:
         role, phrase = self.words[at].role, self.phrase
@@ -207,6 +262,8 @@ class _Sentence:
                 self.mood = ""
         elif role in ("refuse", "instead", "own"):
             self.mood, self.mood_began = role, len(self.found)
+        elif role == "correct":
+            self.correcting = True
         elif role == "and":
             # What is joined to "two kettles" is asked for too.
             self.direct = self.direct or bool(self.found and self.found[-1].quantity and not self.mood)
@@ -233,6 +290,8 @@ class _Sentence:
             self._close()
         elif count is None or self._is_specification(at):
             self._add(word)
+        elif self.tail and self._role(at - 1) == "mine" and not self._is_loose():
+            phrase.owned = count
         elif not phrase.words and phrase.quantity and count in (1, phrase.quantity) and is_spelled:
             return  # "30 (thirty)"
         elif not phrase.words and (phrase.quantity or self.indefinite):
@@ -241,6 +300,10 @@ class _Sentence:
             phrase.quantity, phrase.start = count, word.token.start
         elif self._is_trailing_quantity(at) and (not phrase.quantity or self._role(at - 1) == "count"):
             phrase.quantity = count
+            if (pack := self._peek(at + 1)) and FORMS in pack.families:
+                pack.role = "count"
+        elif self.link and self._role(at + 1) and not is_spelled and self._is_packaging():
+            self._add(word)  # "three pairs in 42"
         elif is_spelled and count == 1 and self.link and not self._is_loose():
             self.tail = True  # an article, in the languages where it is "one"
         elif is_spelled and count == 1 and not self.link and self._role(at + 1):
@@ -249,6 +312,9 @@ class _Sentence:
             self._close()
             self._number(at)
         else:
+            following = self._peek(at + 1)
+            if self.tail and self.link and following and following.is_unknown and following.is_plural:
+                phrase.owned = count  # "vests for 45 volunteers"
             self._add(word)
 
     def _starts_another(self, at: int) -> bool:
@@ -256,12 +322,18 @@ class _Sentence:
         following = self._peek(at + 1)
         if following is None or following.families != {THINGS} or not following.is_plural:
             return False
-        only_packaging = all(FORMS in word.families for word in self.phrase.words)
-        return not self.link or only_packaging
+        return not self.link or self._is_packaging()
+
+    def _is_packaging(self) -> bool:
+        return all(FORMS in word.families for word in self.phrase.words)
 
     def _is_specification(self, at: int) -> bool:
-        """A 6-seater table, 90 x 40, a 7 in 1."""
+        """A 6-seater table, 90 x 40, a 7 in 1, size 42."""
         word, after, beyond = self.words[at], self._peek(at + 1), self._peek(at + 2)
+        if at > 1 and self._role(at - 1) == "-" and self.words[at - 2].token.end == word.token.start - 1:
+            return bool(self.phrase.words)  # 5W-30
+        if self._role(at - 1) == "naming" and self._role(at + 1) != "count":
+            return not word.token.text.isalpha()
         if after is None or beyond is None:
             return False
         if after.token.text == "-" and after.token.start == word.token.end == beyond.token.start - 1:
@@ -269,6 +341,8 @@ class _Sentence:
         if after.token.text == "x":
             tight = beyond.token.start == after.token.end
             return bool(beyond.token.number) and (tight or bool(self.phrase.words))
+        if after.role == "per" and beyond.token.kind == "measure":
+            return True
         if after.role == "of":
             return beyond.token.text == "1"
         return after.role == "spec" and not beyond.role and beyond.token.kind != "mark"
@@ -282,4 +356,6 @@ class _Sentence:
         if before == "count":
             return not (at > 1 and self.words[at - 2].token.kind == "number" and previous.text == "x")
         spaced = previous.start > self.words[max(at - 2, 0)].token.end
+        if not after and FORMS in self.words[at + 1].families:  # "socks - 12 packs"
+            after = self._role(at + 2)
         return before in ("-", "(") and spaced and after in ("end", ")", ",", ";", ".", "and")

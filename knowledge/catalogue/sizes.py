@@ -1,5 +1,6 @@
 """Choosing by size or price among products that are otherwise alike."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -13,6 +14,31 @@ WORDS = {
     "size.large": "largest",
     "length.long": "largest",
 }
+
+_METRIC = {
+    "in": ("mm", Decimal("25.4")),
+    "ft": ("mm", Decimal("304.8")),
+    "lb": ("g", Decimal("453.6")),
+    "gal": ("ml", Decimal(3785)),
+    "amp": ("mah", Decimal(1000)),  # a "60 amp" battery holds 60 Ah
+}
+ROUNDING = Decimal("0.04")
+
+
+def are_about_equal(asked: Token, named: Token) -> bool:
+    """The same size in other units: 8 inches and 20 cm, or a bare 1.20 and 120 cm."""
+    if asked.kind == "number" and named.dimension == "mm" and re.fullmatch(r"\d\.\d+", asked.number):
+        return terms.size_of(named) == Decimal(asked.number) * 1000
+    for one, other in ((asked, named), (named, asked)):
+        unit, factor = _METRIC.get(one.dimension, ("", 0))
+        if (
+            unit
+            and unit == other.dimension
+            and (size := terms.size_of(one))
+            and (metric := terms.size_of(other))
+        ):
+            return abs(size * factor - metric) <= ROUNDING * metric
+    return False
 
 
 def _sizes(product: Product) -> dict[str, Decimal]:

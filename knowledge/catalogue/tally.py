@@ -15,8 +15,15 @@ class Mention:
     fits: bool = True  # otherwise they are only the nearest
     sure: bool = True
     kind: list[Word] = field(default_factory=list, repr=False)  # what "the blue one" would build on
+    variant: list[Word] = field(default_factory=list, repr=False)  # and keep, unless it says otherwise
     sentence: int = -1
+    implied: int | None = None  # the quantity if none is given: "helmets for our 8 riders"
     incidental: bool = False  # named, but not asked for in so many words
+
+    def kept_by(self, words: list[Word]) -> list[Word]:
+        """After "navy in medium", "and in large" is still navy. These only choose among equals."""
+        said = {family for word in words for family in word.families}
+        return [replace(word, in_tail=True) for word in self.variant if not word.families & said]
 
 
 class Tally:
@@ -53,7 +60,8 @@ class Tally:
                     return
                 continue
             both_counted = bool(old.quantity and new.quantity and ours != theirs)
-            if (ours <= theirs or theirs <= ours) and not both_counted:
+            is_another = ours > theirs and new.sentence == old.sentence and not new.sure
+            if (ours <= theirs or theirs <= ours) and not both_counted and not is_another:
                 kept = (
                     new
                     if ours < theirs and (new.sure or new.sentence == old.sentence or new.quantity)

@@ -160,13 +160,16 @@ def of_name(found: list[Token]) -> set[str]:
 
 
 def of_product(sku: str, name: str, aliases: Iterable[str]) -> tuple[list[str], dict[str, str]]:
-    """A product's terms, and the spelling of those that are words."""
+    """A product's terms, and the spelling of those that are words. Abbreviations are also kept dotted."""
     terms, words = {sku_term(sku)}, dict[str, str]()
     for text in map(tidy, (name, *aliases)):
         found = tokens(text)
         terms |= of_name(found)
         words |= {
             t.term: text[t.start : t.end].lower() for t in found if t.kind == "word" and len(t.text) < 40
+        }
+        words |= {
+            t.text + ".": t.text for t in found if 2 < len(t.text) < 12 and text[t.end : t.end + 1] == "."
         }
     return sorted(term for term in terms if len(term) <= 120), words
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from knowledge.encoder import Vectors
 
 TYPO, ABBREVIATION, BY_MEANING = 0.85, 0.8, 0.7
+ROOT = 5  # letters
 SIMILAR_MEANING = 0.7
 STANDS_OUT = 0.15
 ENCODED_LIMIT = 3000  # words whose vectors a worker holds: 4.6 MB
@@ -37,6 +38,11 @@ def _sound(term: str) -> str:
     for pattern, new in _respellings():
         term = pattern.sub(new, term)
     return term or "?"
+
+
+def with_the_root_of(term: str, others: Iterable[str]) -> list[str]:
+    root = _sound(term)[:ROOT]
+    return [other for other in others if len(root) == ROOT and _sound(other).startswith(root)]
 
 
 class _Spellings:
@@ -69,7 +75,9 @@ def _without_diminutive(term: str, language: str) -> list[str]:
 
 class Vocabulary:
     def __init__(self) -> None:
-        self.terms = frozenset(CatalogueWord.objects.values_list("term", flat=True).iterator())
+        stored = frozenset(CatalogueWord.objects.values_list("term", flat=True).iterator())
+        self._dotted = frozenset(term for term in stored if term.endswith("."))
+        self.terms = stored - self._dotted
         self._vectors: tuple[list[str], Vectors] | None = None
 
     @cached_property
@@ -115,6 +123,7 @@ class Vocabulary:
     def _abbreviations(self, term: str) -> list[str]:
         starts = [term[:length] for length in range(3, len(term) - 1)]
         found = [start for start in starts if start in self.terms and start not in lexicon.single_words()]
+        found += [stem(start) for start in (*starts, term[:-1]) if f"{start}." in self._dotted]
         for short in self._contractions.get(term[0], []):
             letters = iter(term)
             if len(short) + 2 <= len(term) <= 2 * len(short) + 1 and all(
@@ -157,7 +166,7 @@ class Vocabulary:
 
         if self._vectors:
             return self._vectors
-        rows = list(CatalogueWord.objects.filter(term__regex="^.{4}").order_by("pk")[:ENCODED_LIMIT])
+        rows = list(CatalogueWord.objects.filter(term__regex="^[^.]{4,}$").order_by("pk")[:ENCODED_LIMIT])
         waiting = [row for row in rows if row.vector is None]
         if batch := waiting[:ENCODED_AT_ONCE]:
             for row, vector in zip(batch, encode([row.spelling for row in batch]), strict=True):

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from knowledge import languages
+from knowledge.catalogue import lexicon
 from knowledge.catalogue.aliases import learn_alias
 from knowledge.catalogue.importing import import_bytes
 from knowledge.catalogue.matching import mentions
@@ -90,6 +92,15 @@ CASES = {
         ("Orçamento para 200 kg de cimento", {"CIM-50": 4}),
         ("em vez de 10 vão ser 14 lâmpadas", {"LAM-9": 14}),
         ("Preciso de um martelo; a escada não precisa.", {"MAR-27": 1}),
+        ("What is your price on half a dozen hammers?", {"MAR-27": 6}),
+        ("Quero 4 martelos. Ah, melhor 6.", {"MAR-27": 6}),
+        ("Tem trena? Umas 30 dariam.\nJoana (11) 98877-6655", {"00417": 30}),
+        ("Martelo ........ 20\nEscada\t5", {"MAR-27": 20, "ESC-6": 5}),
+        ("Preciso de um par de martelos e um par de luvas G", {"MAR-27": 2, "LUV-G": 1}),
+        ("Luvas: 10 M e 8 G", {"LUV-M": 10, "LUV-G": 8}),
+        ("I need white paint, three of the 18 litre tubs.", {"TIN-18B": 3}),
+        ("Quero tinta branca, 2 de 3,6L", {"TIN-36B": 2}),
+        ("Gostei do cimento. Manda 150 kg.", {"CIM-50": 3}),
         ("Aceitam cartão de crédito? Queria 2 torneiras de 1/2.", {"TOR-12": 2}),
     ],
     "en": [
@@ -121,6 +132,15 @@ CASES = {
         ("I want the black mug, not the white one. 9 please.", {"MUG-K": 9}),
         ("Quanto sai o kit com 2 aventais + 1 chaleira?", {"APR-1": 2, "KET-1": 1}),
         ("Apron\nQuantity: 12", {"APR-1": 12}),
+        ("We need a kettle and an apron for each of our 12 new cafés.", {"KET-1": 12, "APR-1": 12}),
+        ("We run a hotel (14 rooms). For each room we need two white mugs.", {"MUG-W": 28}),
+        ("Tenemos 18 habitaciones y necesitamos un hervidor por habitación.", {"KET-1": 18}),
+        ("We have 3 shops. I need 10 aprons, and what is the price for each?", {"APR-1": 10}),
+        ("Could you quote aprons for our 8 cooks?", {"APR-1": 8}),
+        ("Quería 20 tazas, mitad blancas y mitad negras.", {"MUG-W": 10, "MUG-K": 10}),
+        ("Do you have an 11 inch frying pan?", {"PAN-28": None}),
+        ("green tea - 12 boxes\naprons - 4", {"TEA-G": 12, "APR-1": 4}),
+        ("Quero uma panela de 24 cm", {"PAN-24": 1}),
         ("Need 12 mugs in black and the grinder", {"MUG-K": 12, "GRI-1": None}),
     ],
     "es": [
@@ -182,6 +202,39 @@ def test_a_mail_is_read_as_products_and_quantities(db, language, text, expected)
 def test_a_follow_up_builds_on_what_was_quoted(db, text, quoted, expected):
     open_shop("en")
     assert read(text, earlier=[Product.objects.get(sku=sku) for sku in quoted]) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "text", "expected"),
+    [
+        ("A;Lâmp. Farol H4\nB;Lâmp. Farol H7", "Two H7 bulbs please", {"B": 2}),
+        ("A;Extensão 3m 3 Tom.\nB;Extensão 10m 3 Tom.", "Quero uma extensão de 3 metros", {"A": 1}),
+        ("A;Espelho 120x90cm\nB;Espelho 200x120cm", "I need a 2 metre mirror", {"B": None}),
+        ("A;Quadro Branco P;lousa\nB;Quadro Branco G", "¿Tienen pizarras?", {("A", "B"): None}),
+        ("A;Presunto Ibérico\nB;Presunto Serrano", "How much is Iberian ham?", {"A": None}),
+        ("A;Air Freshener Lavender\nB;Napkins Paper White", "Quero 2 odorizadores", {"A": 2}),
+        ("A;Pastilha de Freio Diant.\nB;Pastilha de Freio Tras.", "How much are front pads?", {"A": None}),
+        (
+            "A;Polo Navy M\nB;Polo Navy L\nC;Polo White L",
+            "I need 3 navy polos in M and 2 in large",
+            {"A": 3, "B": 2},
+        ),
+        ("A;Bota 42\nB;Bota 43", "How much are size 43 boots?", {"B": None}),
+        ("A;Bota 42\nB;Bota 43", "Quero botas, 3 pares do 42 e 2 do 43", {"A": 3, "B": 2}),
+        ("A;Bebida de Aveia\nB;Mel", "Vocês têm cerveja?", {("~", "A"): None}),
+    ],
+)
+def test_terse_names_are_told_apart(shop, rows, text, expected):
+    import_bytes(("price;sku;name;aliases\n10;" + rows.replace("\n", "\n10;")).encode())
+    assert read(text) == expected
+
+
+def test_the_word_lists_agree_on_their_keys():
+    tables = [languages.words("glossary", code) for code in languages.CODES]
+    keys = [{f"{family}.{name}" for family in table for name in table[family]} for table in tables]
+    listed = lexicon.things_listed("paired") | lexicon.things_listed("flavours")
+    assert all(own == keys[0] for own in keys)
+    assert listed.union(lexicon.kinds(), *lexicon.kinds().values()) <= keys[0]
 
 
 def test_the_subject_names_the_product_when_the_text_does_not(db):
