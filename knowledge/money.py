@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from babel.numbers import format_currency, format_decimal
+from babel.numbers import format_currency, format_decimal, get_currency_symbol
 
 from knowledge import languages
 
@@ -11,7 +11,9 @@ def format_money(amount: Decimal | str, currency: str, language: str) -> str:
     amount = Decimal(amount)
     # A currency without cents would otherwise round a price that the shop wrote with them.
     whole = amount == amount.to_integral_value()
-    return format_currency(amount, currency, locale=languages.locale(language), currency_digits=whole)
+    text = format_currency(amount, currency, locale=languages.locale(language), currency_digits=whole)
+    # Where the reader's locale has only a code, the international symbol (R$, MX$, £) reads better.
+    return text.replace(currency, get_currency_symbol(currency, "en_001"))
 
 
 def format_count(count: int, language: str) -> str:

@@ -48,7 +48,9 @@ def test_a_quote_has_line_totals_and_says_what_is_short_or_out():
 def test_the_reader_gets_their_number_format_and_the_owners_footer():
     Wording.objects.create(language="pt", key="quote.footer", text="Válido por 7 dias.")
     finding = investigate("Quanto custa o sofá?", "pt")
-    assert reply(finding, "pt") == "Temos Sofá Cinza em estoque, por R$ 1.299,90.\n\nVálido por 7 dias."
+    assert (
+        reply(finding, "pt") == "O item Sofá Cinza custa R$ 1.299,90 e está em estoque.\n\nVálido por 7 dias."
+    )
     assert finding["confident"]
 
 
@@ -56,7 +58,7 @@ def test_options_are_listed_and_an_unknown_stock_is_not_sold_out():
     finding = investigate("Do you have rugs? And do you sell lamps?")
     text = reply(finding)
     assert "- Tapete Azul: R$50.00 (stock to be confirmed)\n- Tapete Verde: R$55.00\n" in text
-    assert "we do not carry “lamps”" in text
+    assert "we could not find “lamps”" in text
     assert not finding["confident"]
 
 
