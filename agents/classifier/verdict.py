@@ -62,7 +62,7 @@ def judge(scores: Scores) -> Verdict:
         return _thanks(scores)
     if senders["customer"] >= (BARELY_FROM if _is_terse(scores) or _makes_request(scores) else POSSIBLE_FROM):
         return unsure()
-    return _by_wording(kind, scores, confident=True)
+    return unsure() if _opens_with_request(scores) else _by_wording(kind, scores, confident=True)
 
 
 def _thanks(scores: Scores) -> Verdict:
@@ -141,6 +141,12 @@ def _makes_request(scores: Scores) -> bool:
     wants = ("product", "policy", "meeting")
     clearest = max(sentence.labels[name] for sentence in scores.body for name in wants)
     return len(scores.body) <= SHORT_MAIL and clearest >= STATED_FROM
+
+
+def _opens_with_request(scores: Scores) -> bool:
+    """A customer's few words may stand above a long pasted advertisement, which outweighs them."""
+    opening = [sentence for sentence in scores.body if sentence.labels["none"] < 0.5][:2]
+    return any(sum(sentence.labels[name] for name in REQUESTS) >= CLEAR_FROM for sentence in opening)
 
 
 def _calls_us_customer(scores: Scores) -> bool:

@@ -70,7 +70,9 @@ def test_asking_for_what_the_shop_sells_settles_a_doubt(shop, tmp_path, goods, c
     catalogue = tmp_path / "catalogue.csv"
     catalogue.write_text("sku,name,price,stock\nCAN-1,Watering can,12.00,9\n")
     import_file(catalogue)
-    scores = score("", f"I would like to buy 4 {goods}.")
+    scores = score(
+        "", f"Our winter sale is on! Discover the new collection. Shop now. I would like to buy 4 {goods}."
+    )
     senders = dict.fromkeys(scores.senders, 0.0) | {"customer": chance, "spam": 1 - chance}
     scores = replace(scores, senders=senders)
 
@@ -78,3 +80,10 @@ def test_asking_for_what_the_shop_sells_settles_a_doubt(shop, tmp_path, goods, c
 
     assert verdict.categories == [category]
     assert category != "product" or "watering cans" in display(verdict.reason)
+
+
+@pytest.mark.parametrize(
+    "request_", ["I would like to buy two of these blankets.", "My order has not arrived."]
+)
+def test_a_request_above_a_pasted_newsletter_is_not_filed(read, request_):
+    assert read(f"Hello,\n{request_}\n\n{NEWSLETTER}", subject="Winter sale")["action"] != "ignore"
