@@ -20,10 +20,13 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z])")
 def compose(finding: ResearchFinding, phrases: Phrases) -> Section:
     section = Section(text="", facts=[], notices=[])
     paragraphs = []
-    for answer, text in zip(finding["answers"], said(finding["answers"]), strict=True):
+    for number, (answer, text) in enumerate(
+        zip(finding["answers"], said(finding["answers"]), strict=True), 1
+    ):
         question, passage = Truncator(answer["question"]).chars(160), answer["passage"]
         if passage is None:
-            paragraphs.append(gap(phrases("answers.missing", question=question)))
+            # Not quoted: a question can hold a claim, which would then stand in our reply.
+            paragraphs.append(gap(phrases("answers.missing", number=number)))
             remark = gettext_noop("The documents don't answer “%(question)s”. Write that part yourself.")
             section["notices"].append(notice(remark, needs_person=True, question=question))
         elif text:

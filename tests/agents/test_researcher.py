@@ -77,7 +77,7 @@ def test_a_greeting_is_no_question_and_the_sentences_on_both_sides_are_context()
 def test_what_the_documents_do_not_say_is_a_gap_and_is_recorded_once(policies):
     ask("Do you offer gift wrapping?")
     finding = ask("Do you offer gift wrapping?")
-    assert gaps_in(section(finding)["text"]) == ["answer to: Do you offer gift wrapping?"]
+    assert gaps_in(section(finding)["text"]) == ["Answer question 1 here"]
     assert needs_person(finding)
     assert not finding["confident"]
     assert UnansweredQuestion.objects.get().message_id == 1

@@ -120,8 +120,8 @@ def test_the_owner_rewrites_a_sentence_and_restores_it(browser):
     url, key = page("wording_changelist") + "?language=es", "answers.missing"
     assert set(browser.get(url).context["form"].fields) == set(shipped("es"))
     assert "cannot use $price" in browser.post(url, {key: "falta $price"}).text
-    browser.post(url, shipped("es") | {key: "falta: $question (US$ 5)"})
+    browser.post(url, shipped("es") | {key: "falta: $number (US$ 5)"})
     assert Wording.objects.count() == 1
-    assert Phrases("es")(key, question="¿Hay?") == "falta: ¿Hay? (US$ 5)"
+    assert Phrases("es")(key, number=2) == "falta: 2 (US$ 5)"
     browser.post(url, shipped("es"))
     assert not Wording.objects.exists()
