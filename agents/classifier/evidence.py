@@ -12,13 +12,17 @@ from agents.classifier.sentences import CHARACTERS_READ
 from agents.classifier.verdict import Verdict, as_customer, judge, request_of, unsure
 from agents.classifier.vocabulary import fold_in_place
 from agents.notices import notice
+from agents.replies.names import first_name
+from agents.state import Mail
 from knowledge.catalogue.matching import mentions
 from knowledge.languages import in_every_language
+from knowledge.text import fold
 
 LOOK_UP_FROM = 0.02  # a smaller chance of a customer is not worth a search of the catalogue
 ANSWER_FROM = 0.1
 ABOUT_GOODS_FROM = 0.6
 SENTENCES_LOOKED_UP = 3
+SIGNATURE_LINES = 5
 
 
 def own_words(text: str, scores: Scores) -> Scores:
@@ -50,6 +54,18 @@ def with_catalogue(scores: Scores, verdict: Verdict) -> Verdict:
         return unsure() if action == "ignore" else verdict
     reason = gettext_noop("Its wording leaves room for doubt, but it asks for “%(phrase)s”, which you sell.")
     return Verdict(as_customer(scores).categories, False, notice(reason, phrase=wanted))
+
+
+def with_signature(mail: Mail, verdict: Verdict) -> Verdict:
+    """Wording alone does not make a machine of someone whose headers are a person's and who signs."""
+    if verdict.categories not in (["newsletter"], ["automated"]) or not first_name(mail["sender_name"]):
+        return verdict
+    names = set(re.findall(r"\w{3,}", fold(mail["sender_name"])))
+    last_lines = [line for line in fold(mail["text"]).splitlines() if line.strip()][-SIGNATURE_LINES:]
+    signed = any(
+        len(words := re.findall(r"\w+", line)) <= 4 and names.intersection(words) for line in last_lines
+    )
+    return unsure() if signed else verdict
 
 
 def _asked_for(scores: Scores) -> str | None:

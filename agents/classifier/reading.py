@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 
 from agents.categories import RESPOND, action_for
 from agents.classifier.conversation import in_context
-from agents.classifier.evidence import own_words, with_catalogue
+from agents.classifier.evidence import own_words, with_catalogue, with_signature
 from agents.classifier.language import language_of
 from agents.classifier.memory import follow_corrections
 from agents.classifier.orders import order_number
@@ -84,7 +84,8 @@ def _by_content(mail: Mail, scores: Scores | None, language: str) -> Verdict:
         return Verdict(["other"], False, notice(gettext_noop("It has no text to go by.")))
     if mail["machine"]:
         return follow_corrections(scores, _bulk(mail, scores), mail["id"])
-    verdict = follow_corrections(scores, with_catalogue(scores, judge(scores)), mail["id"])
+    verdict = with_signature(mail, with_catalogue(scores, judge(scores)))
+    verdict = follow_corrections(scores, verdict, mail["id"])
     if verdict.categories == ["thanks"] and mail["attachments"]:
         verdict = Verdict(["other"], False, notice(gettext_noop("It says thanks, but has an attachment.")))
     return in_context(mail, scores, verdict, language)

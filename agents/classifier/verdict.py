@@ -97,6 +97,8 @@ def as_customer(scores: Scores) -> Verdict:
     """What the mail asks for, taking for granted that a customer wrote it."""
     main = max(REQUESTS, key=lambda name: scores.topics[name])
     asked = [name for name in REQUESTS if name == main or scores.topics[name] >= TOPIC_FROM]
+    if any(map(_asks_about_terms, scores.body)):
+        asked.append("policy")
     in_order = [name for sentence in scores.body if (name := request_of(sentence, asked))]
     categories = cast(list[Category], list(dict.fromkeys([*in_order, *asked])))
     if "complaint" in categories and "order" not in categories and _names_an_order(scores):
@@ -111,10 +113,17 @@ def as_customer(scores: Scores) -> Verdict:
 
 def request_of(sentence: ScoredSentence, among: Sequence[str]) -> Category | None:
     """Which of these requests the sentence makes, if any."""
+    if "policy" in among and _asks_about_terms(sentence):
+        return "policy"
     best = max(among, key=lambda name: sentence.requests[name], default=None)
     if best and sentence.requests[best] >= 0.25 and sum(sentence.requests.values()) >= REQUEST_FROM:
         return cast(Category, best)
     return None
+
+
+def _asks_about_terms(sentence: ScoredSentence) -> bool:
+    """By its own words: beside a request for a price it would pass for part of that, unanswered."""
+    return "?" in sentence.text and sentence.labels["policy"] >= max(TOPIC_FROM, *sentence.labels.values())
 
 
 def is_urgent(scores: Scores) -> bool:

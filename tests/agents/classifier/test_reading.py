@@ -125,3 +125,17 @@ def test_any_text_gets_a_reading_that_can_be_stored_and_shown(read, subject, tex
     assert json.loads(json.dumps(reading, allow_nan=False)) == reading
     assert reading["categories"]
     assert display(reading["reason"])
+
+
+def test_a_mail_signed_by_its_sender_is_not_filed_as_a_machines_for_its_wording(read):
+    text = "Your password was changed. This is an automatic message, please do not reply.\n\n"
+    assert read(text + "Accounts Team", sender_name="Accounts Team")["action"] == "ignore"
+    assert read(text + "R. Okafor", sender_name="Rita Okafor")["action"] == "notify"
+
+
+def test_a_question_about_terms_is_not_lost_beside_one_about_a_price(read):
+    reading = read(
+        "Bom dia! Qual o preço de 3 webcams? E qual é a garantia dos monitores?", subject="Webcams"
+    )
+    assert reading["categories"] == ["product", "policy"]
+    assert "garantia" in reading["questions"][0]
