@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone, translation
 from hypothesis import settings as hypothesis_settings
 from langgraph.checkpoint.postgres import PostgresSaver
 
@@ -28,6 +29,13 @@ def django_db_setup(django_db_setup, django_db_blocker):
 @pytest.fixture(autouse=True)
 def quick_passwords(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture(autouse=True)
+def default_language_and_zone():
+    """A request leaves its own active in the thread, where the next test would meet them."""
+    translation.deactivate()
+    timezone.deactivate()
 
 
 @pytest.fixture
