@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +19,16 @@ from knowledge.models import Shop
 from triage import approvals, outbox, status
 from triage.mail import subjects
 from triage.mail.compose import reply_subject
-from triage.models import Approval, Conversation, Event, Message, Outgoing, SavedReply, Submission
+from triage.models import (
+    Approval,
+    Conversation,
+    Event,
+    Message,
+    Outgoing,
+    OutgoingFile,
+    SavedReply,
+    Submission,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Letter:
     subject: str
     body: str
     files: Sequence["UploadedFile[bytes]"] = ()
+    kept_files: Sequence[OutgoingFile] = ()  # of a mail that was undone
 
 
 @transaction.atomic
@@ -49,7 +59,7 @@ def send(letter: Letter, *, conversation: Conversation | None, user: User) -> Ou
             subject=letter.subject,
             body=letter.body,
             parent=message_to_answer(conversation),
-            files=letter.files,
+            files=[*map(_as_upload, letter.kept_files), *letter.files],
             author=user,
             send_at=timezone.now() + timedelta(seconds=settings.MAILROOM_UNDO_SECONDS),
         )
@@ -72,6 +82,16 @@ def reply_heading(conversation: Conversation) -> dict[str, str]:
     return {"to": to or conversation.correspondent, "subject": subject}
 
 
+def as_it_was_written(undone: Outgoing) -> dict[str, object]:
+    return {
+        "to": ", ".join(undone.to),
+        "cc": ", ".join(undone.cc),
+        "subject": undone.subject,
+        "body": undone.body,
+        "files": undone.files.defer("content").order_by("pk"),
+    }
+
+
 def saved_replies(*, customer: str, order: str, user: User, shop: Shop) -> list[tuple[str, str]]:
     """Titles and texts. A placeholder whose value is not known becomes a gap."""
     known = {
@@ -84,6 +104,10 @@ def saved_replies(*, customer: str, order: str, user: User, shop: Shop) -> list[
         (reply.title, re.sub(r"\{(\w+)\}", lambda name: known.get(name[1]) or gap(name[1]), reply.body))
         for reply in SavedReply.objects.all()
     ]
+
+
+def _as_upload(file: OutgoingFile) -> SimpleUploadedFile:
+    return SimpleUploadedFile(file.filename, bytes(file.content), file.content_type)
 
 
 def _start(letter: Letter) -> Conversation:

@@ -24,19 +24,13 @@ from triage.views.inbox_forms import (
     DraftForm,
     RevisionForm,
     ShownField,
+    TimesForm,
+    UndoForm,
     VersionForm,
 )
 from triage.views.responses import MemberRequest, action, move_on, offer_undo, reading, stay, valid
 
 PRODUCTS_OFFERED = 6
-
-
-class UndoForm(forms.Form):
-    id = forms.ModelMultipleChoiceField(Approval.objects.order_by("pk"))
-
-
-class TimesForm(forms.Form):
-    day = forms.DateTimeField(required=False)
 
 
 @action

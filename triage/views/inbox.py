@@ -93,14 +93,7 @@ def _composer(request: MemberRequest, *, customer: str, order: str) -> dict[str,
     }
 
 
-def _undone_letter(request: MemberRequest, shown: Conversation) -> dict[str, str] | None:
+def _undone_letter(request: MemberRequest, shown: Conversation) -> dict[str, object] | None:
     pk = request.GET.get("rewrite", "")[:18]
     undone = shown.outgoing.filter(pk=pk, state=Outgoing.State.CANCELLED).first() if pk.isdecimal() else None
-    if undone is None:
-        return None
-    return {
-        "to": ", ".join(undone.to),
-        "cc": ", ".join(undone.cc),
-        "subject": undone.subject,
-        "body": undone.body,
-    }
+    return writing.as_it_was_written(undone) if undone else None

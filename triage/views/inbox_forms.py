@@ -12,10 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from agents.state import Revision
 from knowledge.categories import LABELS
 from triage.inbox import drafts, listing, queues, teamwork
-from triage.models import Conversation
+from triage.models import Approval, Conversation, Outgoing, OutgoingFile
 
 LONGEST_TEXT = 100_000
-MOST_RECIPIENTS = 50
 
 
 class AddressesField(forms.CharField):
@@ -34,10 +33,6 @@ class AddressesField(forms.CharField):
                 addresses.append(address)
         if self.required and not addresses:
             raise forms.ValidationError(self.error_messages["required"])
-        if len(addresses) > MOST_RECIPIENTS:
-            raise forms.ValidationError(
-                gettext("Give %(most)s addresses at most.") % {"most": MOST_RECIPIENTS}
-            )
         return list(dict.fromkeys(addresses))
 
 
@@ -95,6 +90,14 @@ class RevisionForm(VersionForm):
         return cast(Revision, given)
 
 
+class UndoForm(forms.Form):
+    id = forms.ModelMultipleChoiceField(Approval.objects.order_by("pk"))
+
+
+class TimesForm(forms.Form):
+    day = forms.DateTimeField(required=False)
+
+
 class AnswerForm(forms.Form):
     question = forms.CharField(label=_("Question"), max_length=1000)
     answer = forms.CharField(label=_("Answer"), max_length=5000)
@@ -106,6 +109,11 @@ class LetterForm(forms.Form):
     cc = AddressesField(label=_("Cc"), required=False, max_length=5000)
     subject = forms.CharField(label=_("Subject"), max_length=900)
     body = forms.CharField(label=_("Message"), max_length=LONGEST_TEXT)
+    kept_files = forms.ModelMultipleChoiceField(
+        OutgoingFile.objects.filter(outgoing__state=Outgoing.State.CANCELLED).order_by("pk"),
+        label=_("Attach"),
+        required=False,
+    )
 
 
 class NoteForm(forms.Form):

@@ -25,13 +25,10 @@ def send(request: MemberRequest, pk: int | None = None) -> HttpResponse:
 
 @action
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
-    """Stop a mail, and put its text back in the writing form."""
+    """Stop a mail, and put its text and attachments back in the writing form."""
     outgoing = get_object_or_404(Outgoing, pk=pk)
     outbox.cancel(outgoing, user=request.user)
-    if outgoing.files.exists():
-        messages.warning(request, _("Nothing was sent. Attach the files again before you send it."))
-    else:
-        messages.success(request, _("Undone. Nothing was sent."))
+    messages.success(request, _("Undone. Nothing was sent."))
     return redirect(
         f"{reverse('conversation', args=[outgoing.conversation_id])}?queue=needs_person&rewrite={pk}"
     )

@@ -1,6 +1,8 @@
+import re
 import uuid
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from triage import approvals, outbox
@@ -24,6 +26,22 @@ def test_a_reply_by_hand_replaces_the_draft_and_a_double_click_sends_it_once(des
     assert Outgoing.objects.get().parent == approval.run.message
     assert Approval.objects.get().state == "superseded"
     assert outbox.due() == []
+
+
+def test_an_undone_reply_comes_back_with_its_attachments_and_one_can_be_left_out(desk, receive):
+    reply = f"/inbox/{receive().conversation_id}/reply/"
+    quote = SimpleUploadedFile("orçamento.pdf", b"%PDF-\x00\xff", "application/pdf")
+    desk.post(reply, letter(files=[quote, SimpleUploadedFile("wrong.txt", b"no")]))
+
+    page = desk.post(f"/inbox/outgoing/{Outgoing.objects.get().pk}/undo/", follow=True).text
+    kept, _unticked = re.findall(r'name="kept_files" value="(\d+)" checked', page)
+    desk.post(reply, letter(kept_files=[kept], files=[SimpleUploadedFile("right.txt", b"yes")]))
+
+    files = Outgoing.objects.get(state="queued").files.order_by("pk")
+    assert [(file.filename, file.content_type, bytes(file.content)) for file in files] == [
+        ("orçamento.pdf", "application/pdf", b"%PDF-\x00\xff"),
+        ("right.txt", "text/plain", b"yes"),
+    ]
 
 
 def test_a_reply_by_hand_is_refused_while_an_approved_one_is_on_its_way(desk, drafted, owner):
