@@ -9,6 +9,7 @@ from datetime import UTC
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
+from django.utils.translation import gettext_noop
 
 from knowledge.text import storable
 from triage import answering, approvals, arrival_locks, mailboxes, outbox, queues, status, threads
@@ -22,7 +23,9 @@ logger = logging.getLogger(__name__)
 
 Status = Message.Status
 MAX_ATTEMPTS = 3
-GAVE_UP = f"Reading this mail failed {MAX_ATTEMPTS} times, so it was set aside."
+GAVE_UP = gettext_noop("Reading this mail failed %(tries)s times, so it was set aside.") % {
+    "tries": MAX_ATTEMPTS
+}
 _KEPT_OF_OVERSIZED = 64 * 1024
 _COPIED_FIELDS = (
     "message_id", "in_reply_to", "references", "from_name", "from_address", "reply_to",
@@ -51,9 +54,9 @@ def receive(
 
 def refuse(headers: bytes, reason: str, *, source: str = "", mailbox: Mailbox | None = None) -> Message:
     """List a mail that was not fetched, so that a person knows to look for it."""
-    return _take_in(headers, Message(source=storable(source), mailbox=mailbox, error=reason), enqueue=False)[
-        0
-    ]
+    refused = Message(source=storable(source), mailbox=mailbox, error=reason)
+    message, _is_new = _take_in(headers, refused, enqueue=False)
+    return message
 
 
 def read_stored(message_pk: int) -> None:
@@ -98,7 +101,7 @@ def _read(stored: Message, raw: bytes, *, enqueue: bool) -> Message:
     except Exception as crash:
         # Only the type is logged, since an exception's text may quote the mail.
         logger.error("Reading message %s raised %s", stored.pk, type(crash).__name__)
-        error = f"Mailroom could not read this mail ({type(crash).__name__})."
+        error = gettext_noop("Mailroom could not read this mail (%(kind)s).") % {"kind": type(crash).__name__}
     return _set_aside(stored, raw, own, error)
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
 from knowledge.models import Shop
@@ -49,9 +50,8 @@ def _read_and_note(calendar: ExternalCalendar, within: Period, ignored_uid: str)
         periods = read(calendar, within, ignored_uid=ignored_uid)
     except MailroomError as error:
         row.update(error=str(error))
-        raise CalendarError(
-            Reason.UNREACHABLE, f"The calendar “{calendar}” cannot be read. {error}"
-        ) from error
+        text = _("The calendar “%(name)s” cannot be read. %(cause)s") % {"name": calendar, "cause": error}
+        raise CalendarError(Reason.UNREACHABLE, text) from error
     row.update(error="", read_at=timezone.now())
     return periods
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from config.errors import MailroomError
+from config.stored_text import translated
 from triage import outbox
 from triage.admin.paging import EndlessAdmin
 from triage.models import Outgoing
@@ -34,10 +35,10 @@ class OutgoingAdmin(EndlessAdmin):
     ordering = ["-pk"]
     actions = ["try_again", "confirm", "give_up"]
     fields = [
-        "thread", "state", "error", "mailbox", "recipients", "subject", "body", "message_id", "attempts",
+        "thread", "state", "problem", "mailbox", "recipients", "subject", "body", "message_id", "attempts",
         "send_at", "sent_at", "copy_error",
     ]  # fmt: skip
-    readonly_fields = ["thread", "recipients"]
+    readonly_fields = ["thread", "problem", "recipients"]
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(DECIDE)
@@ -53,7 +54,11 @@ class OutgoingAdmin(EndlessAdmin):
 
     @admin.display(description=_("problem"))
     def cause(self, outgoing: Outgoing) -> str:
-        return Truncator(outgoing.error).chars(120)
+        return Truncator(self.problem(outgoing)).chars(120)
+
+    @admin.display(description=_("problem"))
+    def problem(self, outgoing: Outgoing) -> str:
+        return translated(outgoing.error) or "-"
 
     @admin.display(description=_("conversation"))
     def thread(self, outgoing: Outgoing) -> str:

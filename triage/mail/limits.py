@@ -1,5 +1,7 @@
 """How much mail Mailroom agrees to read."""
 
+from django.utils.translation import gettext_noop
+
 from config.errors import MailroomError
 
 MAX_BYTES = 50 * 1024 * 1024
@@ -12,10 +14,16 @@ MAX_TEXT = 1_000_000
 MAX_HTML = 3_000_000
 MAX_FIELD = 32_000
 
-TOO_LARGE = f"The mail is larger than the limit of {MAX_BYTES // 2**20} MB."
-TOO_MANY_PARTS = f"The mail has more parts than the limit of {MAX_PARTS:,}."
-TOO_DEEP = f"The mail's parts are nested deeper than the limit of {MAX_DEPTH} levels."
-HEADERS_TOO_LARGE = f"The mail's headers are larger than the limit of {MAX_HEADER_BYTES // 2**20} MB."
+TOO_LARGE = gettext_noop("The mail is larger than the limit of %(most)s MB.") % {"most": MAX_BYTES // 2**20}
+TOO_MANY_PARTS = gettext_noop("The mail has more parts than the limit of %(most)s.") % {
+    "most": f"{MAX_PARTS:,}"
+}
+TOO_DEEP = gettext_noop("The mail's parts are nested deeper than the limit of %(most)s levels.") % {
+    "most": MAX_DEPTH
+}
+HEADERS_TOO_LARGE = gettext_noop("The mail's headers are larger than the limit of %(most)s MB.") % {
+    "most": MAX_HEADER_BYTES // 2**20
+}
 
 
 class UnreadableMailError(MailroomError):

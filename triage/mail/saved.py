@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from django.utils.translation import gettext_noop
+
 from triage.mail import charsets, mime
 from triage.mail.headers import Headers
 from triage.mail.limits import UnreadableMailError
@@ -56,8 +58,8 @@ def require_mail(raw: bytes) -> None:
         if raw.startswith(signature):
             raise UnreadableMailError(reason)
     if not raw.strip():
-        raise UnreadableMailError("The mail is empty.")
+        raise UnreadableMailError(gettext_noop("The mail is empty."))
     if not looks_like_mail(raw):
         raise UnreadableMailError(
-            "This is not a mail: it does not start with headers such as From or Subject."
+            gettext_noop("This is not a mail: it does not start with headers such as From or Subject.")
         )

@@ -15,12 +15,21 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agents import notices
+from agents.state import Notice
+from config import stored_text
 from knowledge import categories
 from triage import navigation
 from triage.roles import DECIDE
 
 register = template.Library()
-register.filter("notice", notices.display)
+register.filter("translated", stored_text.translated)
+
+
+@register.filter
+def notice(remark: Notice) -> str:
+    if cause := remark["values"].get("cause"):
+        remark = {**remark, "values": remark["values"] | {"cause": stored_text.translated(cause)}}
+    return notices.display(remark)
 
 
 @register.inclusion_tag("shell/sidebar.html", takes_context=True)
