@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -13,6 +14,7 @@ from agents.notices import notice
 from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision
 from agents.trace import Trace
 from config.errors import MailroomError
+from config.queries import prepared
 from knowledge.catalogue.matching import Mention, mentions
 from knowledge.models import Product
 
@@ -35,7 +37,7 @@ RESTOCKED = gettext_noop("%(name)s: stock was %(old)s, now %(new)s.")
 
 def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
     finding = InventoryFinding(confident=False, notices=[], items=[], choices=[], not_carried=[])
-    if not Product.objects.filter(active=True).exists():
+    if not _any_on_sale():
         finding["notices"].append(notice(EMPTY, needs_person=True))
         return finding
     with trace.step("find products") as step:
@@ -58,9 +60,15 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
     return _assessed(finding)
 
 
+@prepared
+def _any_on_sale() -> QuerySet[Product, int]:
+    return Product.objects.filter(active=True).values_list("pk", flat=True)[:1]
+
+
 def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
     quoted = next((turn["skus"] for turn in reversed(mail["history"]) if turn["skus"]), [])
-    earlier = sorted(Product.objects.filter(sku__in=quoted, active=True), key=lambda p: quoted.index(p.sku))
+    on_sale = Product.objects.filter(sku__in=quoted, active=True) if quoted else ()
+    earlier = sorted(on_sale, key=lambda product: quoted.index(product.sku))
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
     aside = [

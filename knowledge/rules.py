@@ -2,6 +2,9 @@
 
 import re
 
+from django.db.models import QuerySet
+
+from config.queries import prepared
 from knowledge.models import Rule
 from knowledge.text import fold
 
@@ -10,11 +13,16 @@ CHARACTERS_SEARCHED = 50_000
 
 def rules_for(*, sender: str, subject: str, text: str) -> list[Rule]:
     """The active rules whose conditions the mail meets, the one that wins first."""
-    rules = list(Rule.objects.filter(active=True).select_related("assignee"))
+    rules = _active_rules()
     if not rules:
         return []
     content = " ".join(fold(f"{subject} | {text[:CHARACTERS_SEARCHED]}").split())
     return [rule for rule in rules if _applies(rule, sender.lower(), content)]
+
+
+@prepared
+def _active_rules() -> QuerySet[Rule]:
+    return Rule.objects.filter(active=True)
 
 
 def _applies(rule: Rule, sender: str, content: str) -> bool:

@@ -4,7 +4,9 @@ from functools import cache
 from string import Template
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from config.queries import prepared
 from knowledge import languages
 from knowledge.models import Wording
 
@@ -21,7 +23,12 @@ def shipped(language: str) -> dict[str, str]:
 
 
 def current(language: str) -> dict[str, str]:
-    return shipped(language) | dict(Wording.objects.filter(language=language).values_list("key", "text"))
+    return shipped(language) | dict(_rewritten(language))
+
+
+@prepared
+def _rewritten(language: str) -> QuerySet[Wording, tuple[str, str]]:
+    return Wording.objects.filter(language=language).values_list("key", "text")
 
 
 def placeholders(key: str) -> list[str]:

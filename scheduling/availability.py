@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from config.queries import prepared
 from scheduling.calendars.busy import busy_times
 from scheduling.errors import CalendarError, Reason
 from scheduling.models import CalendarChange, Meeting
@@ -90,14 +92,23 @@ def _check_in_sight(moment: datetime) -> None:
 
 
 def _promised(within: Period, attendee: str, moving: int | None) -> list[Period]:
-    overlapping = {"start__lt": within.end, "end__gt": within.start}
-    meetings = Meeting.objects.filter(status=Meeting.Status.BOOKED, **overlapping)
-    if moving is not None:
-        meetings = meetings.exclude(pk=moving)
-    holds = CalendarChange.objects.holding().filter(**overlapping).exclude(attendee=attendee.lower())
-    return [
-        Period(*row) for row in (*meetings.values_list("start", "end"), *holds.values_list("start", "end"))
-    ]
+    meetings = _meetings(within.start, within.end, moving or 0)
+    holds = _holds(within.start, within.end, attendee.lower(), timezone.now())
+    return [Period(*row) for row in (*meetings, *holds)]
+
+
+@prepared
+def _meetings(start: datetime, end: datetime, but: int) -> QuerySet[Meeting, tuple[datetime, datetime]]:
+    booked = Meeting.objects.filter(status=Meeting.Status.BOOKED, start__lt=end, end__gt=start)
+    return booked.exclude(pk=but).values_list("start", "end")
+
+
+@prepared
+def _holds(
+    start: datetime, end: datetime, but_for: str, now: datetime
+) -> QuerySet[CalendarChange, tuple[datetime, datetime]]:
+    held = CalendarChange.objects.holding(now).filter(start__lt=end, end__gt=start)
+    return held.exclude(attendee=but_for).values_list("start", "end")
 
 
 def _is_clear(slot: Period, busy: Iterable[Period], timetable: Timetable) -> bool:

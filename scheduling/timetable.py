@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from config.queries import prepared
 from knowledge.models import Shop
 from scheduling.models import Calendar, ClosedDay, OpeningHours
 from scheduling.periods import Period
@@ -21,8 +23,8 @@ class Timetable:
         self.buffer = timedelta(minutes=calendar.buffer_minutes)
         self.notice = timedelta(hours=calendar.notice_hours)
         self.hold = timedelta(hours=calendar.hold_hours)
-        self._hours = list(OpeningHours.objects.values_list("weekday", "opens", "closes")) or DEFAULT_HOURS
-        self._closed_days = list(ClosedDay.objects.all())
+        self._hours = _opening_hours() or DEFAULT_HOURS
+        self._closed_days = _closed_days()
 
     def closure(self, day: date) -> ClosedDay | None:
         return next((closed for closed in self._closed_days if closed.covers(day)), None)
@@ -57,6 +59,16 @@ class Timetable:
                         yield slot
                     slot = Period.lasting(slot.start + min(self.length, LONGEST_STEP), length)
             day += timedelta(days=1)
+
+
+@prepared
+def _opening_hours() -> QuerySet[OpeningHours, tuple[int, time, time]]:
+    return OpeningHours.objects.values_list("weekday", "opens", "closes")
+
+
+@prepared
+def _closed_days() -> QuerySet[ClosedDay]:
+    return ClosedDay.objects.all()
 
 
 @transaction.atomic

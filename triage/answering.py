@@ -1,9 +1,11 @@
 """Which of a customer's mails have had their answer."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
-from django.db.models import Max
+from django.db.models import QuerySet
 
+from config.queries import prepared
 from triage.models import Conversation, Event, Message, Outgoing
 
 OPEN = (
@@ -22,7 +24,25 @@ _FIELDS = (
 
 def outline(conversation: Conversation) -> list[Message]:
     """Its messages without their texts."""
-    return list(conversation.messages.only(*_FIELDS))
+    return _messages(conversation.pk)
+
+
+@prepared
+def _messages(conversation_id: int) -> QuerySet[Message]:
+    return Message.objects.filter(conversation=conversation_id).only(*_FIELDS)
+
+
+@prepared
+def outbox_of(conversation_id: int) -> QuerySet[Outgoing]:
+    """Its outgoing mail without the texts."""
+    outgoing = Outgoing.objects.filter(conversation=conversation_id)
+    return outgoing.only("conversation", "approval", "sent_message", "state", "created_at")
+
+
+@prepared
+def _closings(conversation_id: int) -> QuerySet[Event, datetime]:
+    closings = Event.objects.filter(conversation=conversation_id, kind=Event.Kind.CLOSED)
+    return closings.values_list("created_at", flat=True)
 
 
 def unanswered(conversation: Conversation, messages: Sequence[Message]) -> list[Message]:
@@ -33,7 +53,7 @@ def unanswered(conversation: Conversation, messages: Sequence[Message]) -> list[
     if not waiting:
         return []
     answered = _answered_by_people(conversation, waiting, messages)
-    closed = conversation.events.filter(kind=Event.Kind.CLOSED).aggregate(last=Max("created_at"))["last"]
+    closed = max(_closings(conversation.pk), default=None)
     if closed and not conversation.events.filter(kind=Event.Kind.REOPENED, created_at__gt=closed).exists():
         answered += [message for message in waiting if message.received_at < closed]
     return [message for message in waiting if message not in answered]
@@ -47,9 +67,7 @@ def answered_by_a_person(conversation: Conversation, message: Message) -> bool:
 def _answered_by_people(
     conversation: Conversation, asked: list[Message], messages: Sequence[Message]
 ) -> list[Message]:
-    outbox = list(
-        conversation.outgoing.only("conversation", "approval", "sent_message", "state", "created_at")
-    )
+    outbox = outbox_of(conversation.pk)
     by_hand = [row for row in outbox if row.approval_id is None and row.state != Outgoing.State.CANCELLED]
     from_outbox = {row.sent_message_id for row in outbox}
     elsewhere = [m for m in messages if m.ours and not m.machine and m.pk not in from_outbox]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agents.gaps import gaps_in
 from agents.state import BUILT_IN, InventoryFinding, Reading, products_named
+from config.queries import prepared
 from knowledge.models import CatalogueSource
 from triage.models import Approval, AutoReplyRule, Draft, Message, Outgoing
 from triage.models.auto_replies import CATEGORIES
@@ -45,9 +46,7 @@ def create_rules(**_signal: object) -> None:
 def qualifies(approval: Approval) -> bool:
     """Approve in the same transaction: its lock keeps two workers from passing the cap together."""
     reading, message = approval.run.reading, approval.run.message
-    caps = dict(
-        AutoReplyRule.objects.select_for_update().filter(enabled=True).values_list("category", "daily_cap")
-    )
+    caps = dict(_locked_caps())
     if message is None or not reading["categories"] or not set(reading["categories"]) <= set(caps):
         return False
     draft = approval.current_draft()
@@ -62,6 +61,11 @@ def qualifies(approval: Approval) -> bool:
         and not _diverted_for_the_first_time(message)
         and _sent_lately(draft.to) < min(caps[category] for category in reading["categories"])
     )
+
+
+@prepared
+def _locked_caps() -> QuerySet[AutoReplyRule, tuple[str, int]]:
+    return AutoReplyRule.objects.select_for_update().filter(enabled=True).values_list("category", "daily_cap")
 
 
 def track_record(category: str) -> TrackRecord:

@@ -2,15 +2,16 @@
 
 from typing import cast
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext_noop
 
 from agents import scheduler
 from agents.notices import notice
 from agents.replies import letter
 from agents.state import BUILT_IN, Category, Decision, Findings, Mail, Reading, State, Turn, products_named
+from config.queries import prepared
 from triage import answering
-from triage.models import Approval, Message, Outgoing, Run
+from triage.models import Approval, Attachment, Message, Outgoing, Run
 
 EARLIER_TURNS = 12
 # A mail's questions come early; the limits keep checkpoints small.
@@ -30,7 +31,6 @@ def starting_state(run: Run) -> State:
 
 def mail_of(message: Message) -> Mail:
     assert message.conversation is not None
-    attachments = message.attachments.filter(inline=False).exclude(content_type="text/calendar")
     mail = Mail(
         id=message.pk,
         correspondent=message.conversation.correspondent,
@@ -39,13 +39,19 @@ def mail_of(message: Message) -> Mail:
         text=message.text[:TEXT_LIMIT],
         date=_local_date(message),
         machine=message.machine or None,
-        attachments=list(attachments.order_by("pk").values_list("filename", flat=True)),
+        attachments=_attachment_names(message.pk),
         calendar=message.calendar,
         history=_history(message),
     )
     if message.corrected_categories:
         mail["categories"] = cast(list[Category], message.corrected_categories)
     return mail
+
+
+@prepared
+def _attachment_names(message_id: int) -> QuerySet[Attachment, str]:
+    files = Attachment.objects.filter(message=message_id, inline=False).exclude(content_type="text/calendar")
+    return files.order_by("pk").values_list("filename", flat=True)
 
 
 def _local_date(message: Message) -> str:
@@ -55,14 +61,14 @@ def _local_date(message: Message) -> str:
 
 def _history(message: Message) -> list[Turn]:
     assert message.conversation is not None
+    if len(answering.outline(message.conversation)) == 1:
+        return []
     others = list(
         message.conversation.messages.exclude(pk=message.pk)
         .defer("full_text", "html", "calendar", "search")
         .annotate(from_outbox=F("outgoing"))
         .order_by("-pk")[: 2 * EARLIER_TURNS]
     )
-    if not others:
-        return []
     open_ids = {earlier.pk for earlier in answering.unanswered(message.conversation, others)}
     # By arrival, because a sender's clock can be wrong and our reply may still be in the outbox.
     turns = [

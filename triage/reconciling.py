@@ -1,9 +1,11 @@
 """Makes the rows agree with where a run stands, and only then prunes a finished run's checkpoints."""
 
+from datetime import datetime
 from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents import lessons
@@ -11,6 +13,7 @@ from agents.checkpoints import Standing, Threads
 from agents.edits import carry_edits
 from agents.gaps import gaps_in
 from agents.state import Reading, State, products_named
+from config.queries import prepared
 from knowledge.wording import Phrases
 from scheduling import changes
 from triage import answering, approvals, auto_replies, outbox, queues, status
@@ -21,7 +24,7 @@ from triage.models import Approval, Conversation, Draft, Event, Message, Run
 def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
     state = standing.state
     with status.changing(run.conversation_id) as conversation:
-        of_runs = {approval.run_id: approval for approval in conversation.approvals.all()}
+        of_runs = {approval.run_id: approval for approval in _approvals_in(conversation.pk)}
         approval = of_runs.get(run.pk)
         first_time = approval is None
         if first_time and _has_finished(run):  # a person corrected the category meanwhile
@@ -56,7 +59,17 @@ def set_aside(run: Run, why: str, threads: Threads) -> None:
 
 
 def _has_finished(run: Run) -> bool:
-    return Run.objects.filter(pk=run.pk, finished_at__isnull=False).exists()
+    return any(_finished_at(run.pk))
+
+
+@prepared
+def _finished_at(run_id: int) -> QuerySet[Run, datetime | None]:
+    return Run.objects.filter(pk=run_id).values_list("finished_at", flat=True)
+
+
+@prepared
+def _approvals_in(conversation_id: int) -> QuerySet[Approval]:
+    return Approval.objects.filter(conversation=conversation_id)
 
 
 def _describe(conversation: Conversation, run: Run, reading: Reading) -> None:

@@ -2,12 +2,14 @@
 
 import logging
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents import GRAPH_VERSION
 from agents.checkpoints import Standing, Threads
 from agents.specialists import DATABASE_DOWN, cause
+from config.queries import prepared
 from scheduling import changes
 from triage import briefing, mailboxes, reconciling, status
 from triage.locks import conversation_lock
@@ -21,22 +23,44 @@ TRIES = 3
 def read_mail(conversation_id: int, *, wait: bool = True) -> None:
     """Run the agents on whatever is waiting for them, until each run ends or pauses."""
     with conversation_lock(conversation_id, wait=wait) as threads:
-        conversation = Conversation.objects.filter(pk=conversation_id).first()
+        conversation = next(iter(_conversation(conversation_id)), None)
         if threads is None or conversation is None or not mailboxes.caught_up(conversation.mailbox_id):
             return
         # A killed worker's claim comes first: it can be neither superseded nor left open.
-        if claimed := conversation.approvals.filter(state=Approval.State.CLAIMED).first():
+        for claimed in _claimed(conversation_id):
             _carry_out_claimed(claimed, threads)
         while run := _next_run(conversation):
             _start(run, threads)
 
 
 def _next_run(conversation: Conversation) -> Run | None:
-    if run := conversation.runs.unstarted().order_by("pk").first():
-        return run
-    queued = conversation.messages.filter(status=Message.Status.QUEUED)
-    message = queued.defer("full_text", "html", "search").order_by("pk").first()
-    return Run(conversation=conversation, message=message, graph_version=GRAPH_VERSION) if message else None
+    if unstarted := _first_unstarted(conversation.pk):
+        return unstarted[0]
+    if not (queued := _first_queued(conversation.pk)):
+        return None
+    queued[0].conversation = conversation
+    return Run(conversation=conversation, message=queued[0], graph_version=GRAPH_VERSION)
+
+
+@prepared
+def _conversation(conversation_id: int) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(pk=conversation_id)
+
+
+@prepared
+def _claimed(conversation_id: int) -> QuerySet[Approval]:
+    return Approval.objects.filter(conversation=conversation_id, state=Approval.State.CLAIMED)
+
+
+@prepared
+def _first_unstarted(conversation_id: int) -> QuerySet[Run]:
+    return Run.objects.unstarted().filter(conversation=conversation_id).order_by("pk")[:1]
+
+
+@prepared
+def _first_queued(conversation_id: int) -> QuerySet[Message]:
+    queued = Message.objects.filter(conversation=conversation_id, status=Message.Status.QUEUED)
+    return queued.defer("full_text", "html", "search").order_by("pk")[:1]
 
 
 def _start(run: Run, threads: Threads) -> None:

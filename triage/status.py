@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from config.queries import prepared
 from triage import answering
 from triage.models import Approval, Conversation, Message, Outgoing
 
@@ -22,13 +24,24 @@ def changing(conversation_id: int) -> Iterator[Conversation]:
         if (outer := _changing.get()) and outer.pk == conversation_id:
             yield outer
             return
-        conversation = Conversation.objects.select_for_update(no_key=True).get(pk=conversation_id)
+        if (conversation := next(iter(_locked(conversation_id)), None)) is None:
+            raise Conversation.DoesNotExist(f"There is no conversation {conversation_id}.")
         token = _changing.set(conversation)
         try:
             yield conversation
         finally:
             _changing.reset(token)
         _sum_up(conversation)
+
+
+@prepared
+def _locked(conversation_id: int) -> QuerySet[Conversation]:
+    return Conversation.objects.select_for_update(no_key=True).filter(pk=conversation_id)
+
+
+@prepared
+def _live_approval(conversation_id: int) -> QuerySet[Approval]:
+    return Approval.objects.filter(conversation=conversation_id, state__in=Approval.LIVE)
 
 
 def refresh(conversation_id: int) -> None:
@@ -47,13 +60,13 @@ def _sum_up(conversation: Conversation) -> None:
 
 
 def _status(conversation: Conversation, messages: list[Message], open_mail: list[Message]) -> Status:
-    if approval := conversation.approvals.filter(state__in=Approval.LIVE).first():
+    if approval := next(iter(_live_approval(conversation.pk)), None):
         if approval.state == Approval.State.OPEN:
             return Status.NEEDS_PERSON if approval.needs_person else Status.TO_APPROVE
         return Status.SENDING if approval.verdict == "approve" else Status.WORKING
     if any(message.status == Message.Status.QUEUED for message in messages):
         return Status.WORKING
-    outgoing = set(conversation.outgoing.values_list("state", flat=True))
+    outgoing = {row.state for row in answering.outbox_of(conversation.pk)}
     if outgoing.intersection(Outgoing.PENDING):
         return Status.SENDING
     if conversation.closed_at:

@@ -1,6 +1,9 @@
 """Follows the categories that a person gave to a similar mail."""
 
+from typing import Any
+
 import numpy as np
+from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
 from agents.categories import action_for
@@ -8,6 +11,7 @@ from agents.classifier.network import trained
 from agents.classifier.scores import Scores, score
 from agents.classifier.verdict import Verdict
 from agents.notices import notice
+from config.queries import prepared
 from knowledge.encoder import DIMENSIONS
 from knowledge.models import Correction
 
@@ -21,10 +25,7 @@ SAME_FROM = 0.92
 def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None) -> Verdict:
     """A mail's own correction is left out, so that evaluating on past mail is fair."""
     _encode_new_corrections()
-    corrections = Correction.objects.filter(vector__isnull=False)
-    if message_id is not None:
-        corrections = corrections.exclude(message_id=message_id)
-    rows = list(corrections.values_list("vector", "categories", "subject")[:NEWEST])
+    rows = _encoded_corrections(message_id or 0)
     if not rows:
         return verdict
     vectors = np.frombuffer(b"".join(row[0] or b"" for row in rows), np.float16).reshape(len(rows), -1)
@@ -43,8 +44,19 @@ def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None)
     return Verdict(categories, True, notice(reason, subject=subject[:120]))
 
 
+@prepared
+def _encoded_corrections(without_message: int) -> QuerySet[Correction, tuple[bytes | None, Any, str]]:
+    others = Correction.objects.filter(vector__isnull=False).exclude(message_id=without_message)
+    return others.values_list("vector", "categories", "subject")[:NEWEST]
+
+
+@prepared
+def _new_corrections() -> QuerySet[Correction]:
+    return Correction.objects.filter(vector__isnull=True)[:ENCODED_AT_ONCE]
+
+
 def _encode_new_corrections() -> None:
-    for correction in Correction.objects.filter(vector__isnull=True)[:ENCODED_AT_ONCE]:
+    for correction in _new_corrections():
         scores = score(correction.subject, correction.text)
         gist = scores.gist if scores else np.zeros(DIMENSIONS)
         Correction.objects.filter(pk=correction.pk).update(vector=gist.astype(np.float16).tobytes())

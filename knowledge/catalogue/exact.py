@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
+from config.queries import prepared
 from knowledge import languages
 from knowledge.catalogue import terms
 from knowledge.catalogue.aliases import key_of
@@ -33,11 +36,16 @@ def skus_in(text: str, *, numeric: bool) -> dict[Span, Product]:
     if not written:
         return {}
     keys = sorted({terms.sku_term(code) for code in written.values()})
-    products = list(Product.objects.filter(active=True, terms__overlap=keys).defer("terms"))
+    products = _products_with(keys)
     by_key = {terms.sku_term(product.sku): product for product in products}
     by_sku = {product.sku: product for product in products}
     named = {span: by_sku.get(code) or by_key.get(terms.sku_term(code)) for span, code in written.items()}
     return {span: product for span, product in named.items() if product}
+
+
+@prepared
+def _products_with(keys: list[str]) -> QuerySet[Product]:
+    return Product.objects.filter(active=True, terms__overlap=keys).defer("terms")
 
 
 def _is_labelled(text: str, start: int) -> bool:
@@ -47,7 +55,7 @@ def _is_labelled(text: str, start: int) -> bool:
 
 def learnt_in(tokens: Sequence[terms.Token]) -> dict[Span, Product]:
     words = [token for token in tokens if token.kind != "mark"]
-    if not LearntAlias.objects.exists():
+    if not _any_alias():
         return {}
     spans: dict[str, list[Span]] = {}
     for start in range(len(words)):
@@ -55,3 +63,8 @@ def learnt_in(tokens: Sequence[terms.Token]) -> dict[Span, Product]:
             spans.setdefault(key_of(words[start:end]), []).append((words[start].start, words[end - 1].end))
     aliases = LearntAlias.objects.filter(key__in=spans, product__active=True).select_related("product")
     return {span: alias.product for alias in aliases for span in spans[alias.key]}
+
+
+@prepared
+def _any_alias() -> QuerySet[LearntAlias, int]:
+    return LearntAlias.objects.values_list("pk", flat=True)[:1]

@@ -9,6 +9,7 @@ from operator import add
 from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Length
 
+from config.queries import prepared
 from knowledge.catalogue import terms
 from knowledge.catalogue.fitting import Fit, fit, is_specific
 from knowledge.catalogue.lexicon import FORMS, Word
@@ -41,24 +42,36 @@ def look_up(words: Sequence[Word], head: Word | None, vocabulary: Vocabulary, sh
     anchors = anchors or [group for word, group in core if word.token.kind == "code" or _is_noun(word)]
     if not (anchor := set().union(*anchors)):
         return Result()
-    having = [Q(terms__overlap=sorted(group)) for group in groups if group]
-    on_sale = Product.objects.filter(active=True)
+    wanted = [sorted(group) for group in groups if group]
 
-    def fitted(candidates: QuerySet[Product]) -> list[Fit]:
-        return [fit(product, words, head, shop_language) for product in candidates.defer("terms")]
-
-    def having_at_least(condition: Q) -> QuerySet[Product]:
-        return Product.objects.filter(pk__in=on_sale.filter(condition).values("pk")[:RANKED])
+    def fitted(candidates: list[Product]) -> list[Fit]:
+        return [fit(product, words, head, shop_language) for product in candidates]
 
     # Mostly a few products have every word, or so many that the first of them make a list of options.
-    fits = fitted(having_at_least(Q(*having)).order_by(Length("name"), "sku")[:OPTIONS])
+    fits = fitted(_having_all(*wanted))
     result = _decide(fits, words, head)
     if result.fits and not result.by_detail and (len(fits) < OPTIONS or len(result.products) > 1):
         return result
-    matches = reduce(add, (Case(When(has, then=1), default=0) for has in having))
-    ranked = having_at_least(Q(terms__overlap=sorted(anchor))).alias(matches=matches)
-    wider = fitted(ranked.order_by("-matches", Length("name"), "sku")[:CANDIDATES])
+    wider = fitted(_having_most(sorted(anchor), *wanted))
     return _decide(list({found.product: found for found in (*fits, *wider)}.values()), words, head)
+
+
+@prepared
+def _having_all(*groups: list[str]) -> QuerySet[Product]:
+    having = _on_sale(*(Q(terms__overlap=group) for group in groups))
+    return having.order_by(Length("name"), "sku")[:OPTIONS]
+
+
+@prepared
+def _having_most(anchor: list[str], *groups: list[str]) -> QuerySet[Product]:
+    matches = reduce(add, (Case(When(terms__overlap=group, then=1), default=0) for group in groups))
+    ranked = _on_sale(Q(terms__overlap=anchor)).alias(matches=matches)
+    return ranked.order_by("-matches", Length("name"), "sku")[:CANDIDATES]
+
+
+def _on_sale(*conditions: Q) -> QuerySet[Product]:
+    some = Product.objects.filter(*conditions, active=True).values("pk")[:RANKED]
+    return Product.objects.filter(pk__in=some).defer("terms")
 
 
 def _decide(fits: list[Fit], words: Sequence[Word], head: Word | None) -> Result:

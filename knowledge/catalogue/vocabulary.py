@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from django.db.models import Max
+from django.db.models import QuerySet
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from config.queries import prepared
 from knowledge import languages
 from knowledge.catalogue import lexicon
 from knowledge.catalogue.lexicon import Word
@@ -183,7 +184,12 @@ class Vocabulary:
 
 def current() -> Vocabulary:
     """Words are only ever added, so the newest id tells whether this process's copy is out of date."""
-    return _as_of(CatalogueWord.objects.aggregate(newest=Max("pk"))["newest"])
+    return _as_of(max(_newest_word(), default=None))
+
+
+@prepared
+def _newest_word() -> QuerySet[CatalogueWord, int]:
+    return CatalogueWord.objects.order_by("-pk").values_list("pk", flat=True)[:1]
 
 
 @lru_cache(maxsize=1)

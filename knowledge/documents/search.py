@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
+from config.queries import prepared
 from knowledge.documents import excerpts
 from knowledge.documents.questions import AS_GOOD, Question
 from knowledge.documents.ranking import Ranked, rank
@@ -42,14 +44,19 @@ def search_all(
     questions: Sequence[Question], limit: int, *, without_message: int | None = None
 ) -> list[list[Hit]]:
     """Several questions at the cost of little more than one. `without_message` lends no saved answer."""
-    index = SearchIndex.objects.filter(active=True).first()
-    if index is None or not questions or not index.passages.exists():
+    index = next(iter(_index_in_use()), None)
+    if index is None or not questions:
         return [[] for _question in questions]
     lists = shortlists(index, questions, without_message)
     if not all(found.passages for found in lists) and not SearchIndex.objects.filter(pk=index.pk).exists():
         # A full re-index switched over while this search was under way.
         return search_all(questions, limit, without_message=without_message)
     return [[_hit(entry, found) for entry in _distinct(rank(found))[:limit]] for found in lists]
+
+
+@prepared
+def _index_in_use() -> QuerySet[SearchIndex]:
+    return SearchIndex.objects.filter(Exists(Passage.objects.filter(index=OuterRef("pk"))), active=True)
 
 
 def _distinct(ranked: list[Ranked]) -> list[Ranked]:

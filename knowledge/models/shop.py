@@ -1,6 +1,5 @@
 """The shop's profile and its own wording."""
 
-from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel.numbers import is_currency
@@ -8,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from config.queries import prepared
 from knowledge import languages
 
 
@@ -57,14 +57,19 @@ class Shop(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @classmethod
-    def current(cls) -> Self:
+    @staticmethod
+    def current() -> "Shop":
         """The profile, or an unsaved one with the defaults until the owner fills it in."""
-        return cls.objects.first() or cls()
+        return next(iter(_shops()), None) or Shop()
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+
+@prepared
+def _shops() -> models.QuerySet[Shop]:
+    return Shop.objects.all()
 
 
 class Wording(models.Model):

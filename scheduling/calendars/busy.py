@@ -3,10 +3,12 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
+from config.queries import prepared
 from knowledge.models import Shop
 from scheduling.calendars import remote
 from scheduling.errors import CalendarError, Reason
@@ -18,11 +20,12 @@ SHOWN_BEFORE, SHOWN_AFTER = timedelta(weeks=1), timedelta(weeks=13)
 
 def busy_times(within: Period, *, ignored_uid: str = "") -> list[Period]:
     """Raises when a calendar cannot be read, so that it is never taken for free."""
-    return [
-        period
-        for calendar in ExternalCalendar.objects.filter(active=True)
-        for period in _read_and_note(calendar, within, ignored_uid)
-    ]
+    return [period for calendar in _connected() for period in _read_and_note(calendar, within, ignored_uid)]
+
+
+@prepared
+def _connected() -> QuerySet[ExternalCalendar]:
+    return ExternalCalendar.objects.filter(active=True)
 
 
 def read(calendar: ExternalCalendar, within: Period, *, ignored_uid: str = "") -> list[Period]:

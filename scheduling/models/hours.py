@@ -1,7 +1,6 @@
 """When the shop takes meetings. With no rows at all, the defaults apply."""
 
 from datetime import date
-from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -9,6 +8,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from config.encryption import EncryptedTextField
+from config.queries import prepared
 
 SHORTEST_MINUTES, LONGEST_MINUTES = 5, 480
 
@@ -51,9 +51,14 @@ class Calendar(models.Model):
     def __str__(self) -> str:
         return str(_("Meeting settings"))
 
-    @classmethod
-    def current(cls) -> Self:
-        return cls.objects.first() or cls()
+    @staticmethod
+    def current() -> "Calendar":
+        return next(iter(_calendars()), None) or Calendar()
+
+
+@prepared
+def _calendars() -> models.QuerySet[Calendar]:
+    return Calendar.objects.all()
 
 
 class OpeningHours(models.Model):

@@ -1,6 +1,7 @@
 """Meetings, and the changes to them that wait for a person's approval."""
 
 import uuid
+from datetime import datetime
 
 from django.contrib.postgres.constraints import ExclusionConstraint
 from django.contrib.postgres.fields import DateTimeRangeField, RangeOperators
@@ -79,8 +80,8 @@ class CalendarChangeQuerySet(models.QuerySet["CalendarChange"]):
     def waiting(self) -> "CalendarChangeQuerySet":
         return self.filter(state__in=(CalendarChange.State.PROPOSED, CalendarChange.State.APPROVED))
 
-    def holding(self) -> "CalendarChangeQuerySet":
-        return self.waiting().filter(held_until__gt=timezone.now())
+    def holding(self, now: datetime | None = None) -> "CalendarChangeQuerySet":
+        return self.waiting().filter(held_until__gt=now or timezone.now())
 
 
 class CalendarChange(Appointment):

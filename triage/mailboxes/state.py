@@ -1,10 +1,12 @@
 """What the rest of the inbox needs to know about the mailboxes. Nothing here touches the network."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from config.queries import prepared
 from knowledge.models import Shop
 from triage.models import Mailbox, Outgoing
 
@@ -13,16 +15,24 @@ PATIENCE = timedelta(minutes=1)
 
 
 def own_addresses() -> set[str]:
-    addresses = {address.lower() for address in Shop.objects.values_list("address", flat=True) if address}
-    return addresses.union(*(mailbox.addresses for mailbox in Mailbox.objects.only("address", "aliases")))
+    addresses = {Shop.current().address.lower()} - {""}
+    return addresses.union(*(mailbox.addresses for mailbox in _addressed_mailboxes()))
+
+
+@prepared
+def _addressed_mailboxes() -> QuerySet[Mailbox]:
+    return Mailbox.objects.only("address", "aliases")
 
 
 def caught_up(mailbox_id: int | None) -> bool:
     """Whether Inbox and Sent were read just now, so that a colleague's answer would be known."""
-    if mailbox_id is None:
-        return True
+    return mailbox_id is None or not _behind(mailbox_id, timezone.now())
+
+
+@prepared
+def _behind(mailbox_id: int, now: datetime) -> QuerySet[Mailbox, int]:
     fetched = Mailbox.objects.filter(pk=mailbox_id, fetching=True).exclude(imap_host="")
-    return not fetched.exclude(caught_up_until__gt=timezone.now()).exists()
+    return fetched.exclude(caught_up_until__gt=now).values_list("pk", flat=True)
 
 
 def problem_with(mailbox: Mailbox) -> str:

@@ -1,0 +1,77 @@
+"""For the queries that every mail makes: written with the ORM, but compiled and planned only once.
+
+Building a small query's SQL takes Django about five times as long as Postgres takes to answer it.
+No rows are kept, so nothing here can go stale.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from typing import Any, Generic, TypeVar, TypeVarTuple
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.postgresql.base import ServerBindingCursor
+from django.db.models import Expression, Field, QuerySet
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
+
+Row = TypeVar("Row")
+Arguments = TypeVarTuple("Arguments")
+
+
+def prepared(query: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Arguments], list[Row]]:
+    """Turns a function that returns a queryset into one that returns its rows.
+
+    The function runs once, with stand-ins for its arguments. So whatever varies, the time included,
+    must be an argument, and an argument can only be a look-up's value: a plain one, and never None.
+    The rows are instances of one model, or come from `values_list`.
+    """
+
+    @cache
+    def statement(arguments: int) -> _Statement[Row]:
+        stand_ins: Any = map(_StandIn, range(arguments))
+        return _Statement(query(*stand_ins))
+
+    @wraps(query)
+    def rows(*arguments: *Arguments) -> list[Row]:
+        return statement(len(arguments)).rows(arguments)
+
+    return rows
+
+
+class _StandIn(Expression):
+    def __init__(self, position: int) -> None:
+        super().__init__(Field())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _Statement(Generic[Row]):
+    def __init__(self, queryset: QuerySet[Any, Row]) -> None:
+        self._compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._parameters = self._compiler.as_sql()
+        columns = [column for column, _sql, _alias in self._compiler.select]
+        self._converters = self._compiler.get_converters(columns)
+        self._as_row = _row_maker(queryset, columns)
+
+    def rows(self, arguments: Sequence[object]) -> list[Row]:
+        values = [arguments[p.position] if isinstance(p, _StandIn) else p for p in self._parameters]
+        connection = connections[DEFAULT_DB_ALIAS]
+        with connection.cursor() as cursor:
+            # Django's own cursor writes the values into the SQL, which Postgres must then plan anew.
+            cursor.cursor = ServerBindingCursor(connection.connection)
+            cursor.execute(self._sql, values)
+            found = cursor.fetchall()
+        return [self._as_row(row) for row in self._compiler.apply_converters(found, self._converters)]
+
+
+def _row_maker(queryset: QuerySet[Any, Any], columns: list[Any]) -> Callable[[Sequence[Any]], Any]:
+    kind, query = queryset._iterable_class, queryset.query
+    if kind is ValuesListIterable:
+        return tuple
+    if kind is FlatValuesListIterable:
+        return lambda row: row[0]
+    if kind is ModelIterable and not query.select_related and not query.annotation_select:
+        names = [column.target.attname for column in columns]
+        return lambda row: queryset.model.from_db(DEFAULT_DB_ALIAS, names, row)
+    raise TypeError("A prepared query returns instances of one model, or comes from values_list.")
