@@ -2,14 +2,10 @@ from django.contrib.auth import views as auth
 from django.urls import path, reverse_lazy
 
 from triage.accounts import views
-from triage.accounts.forms import LoginForm, RecoveryForm
+from triage.accounts.forms import RecoveryForm
 
 urlpatterns = [
-    path(
-        "login/",
-        auth.LoginView.as_view(template_name="accounts/login.html", form_class=LoginForm),
-        name="login",
-    ),
+    path("login/", views.LoginView.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path(
         "password/",

@@ -1,20 +1,32 @@
-"""The team page, and each person's own account."""
+"""Logging in, the team page, and each person's own account."""
 
 from typing import cast
 
 from django.contrib import messages
+from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from config.errors import MailroomError
 from triage import outbox
 from triage.accounts import members
-from triage.accounts.forms import InvitationForm, ProfileForm
+from triage.accounts.forms import InvitationForm, LoginForm, ProfileForm
 from triage.roles import SET_UP, Role, role_of
+
+
+class LoginView(auth.LoginView):
+    template_name = "accounts/login.html"
+    form_class = LoginForm
+
+    def get_redirect_url(self) -> str:
+        """The inbox is where everyone comes in, so asking for it must not skip Getting started."""
+        asked_for = super().get_redirect_url()
+        return "" if asked_for in ("/", reverse("inbox")) else asked_for
 
 
 @permission_required(SET_UP, raise_exception=True)

@@ -36,4 +36,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         return redirect(f"{request.path}#trial")
     if "HX-Request" in request.headers:
         return render(request, "first_run/trial.html", {"trial": trial})
-    return render(request, "first_run/setup.html", {"steps": checklist.steps(), "form": form, "trial": trial})
+    steps = checklist.steps()
+    # The steps are admin pages, which then offer the way back here.
+    request.session["setting_up"] = any(step.url and not step.done for step in steps)
+    return render(request, "first_run/setup.html", {"steps": steps, "form": form, "trial": trial})
