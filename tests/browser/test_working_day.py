@@ -9,7 +9,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from knowledge.catalogue.updates import update_product
-from knowledge.models import Correction, LearntAlias
+from knowledge.models import Correction, LearntAlias, Product
 from scheduling.models import Meeting
 from tests import flow
 from tests.browser import worker
@@ -222,6 +222,18 @@ def test_noting_assigning_snoozing_and_approving_on_a_phone(visit, staff):
     page.get_by_role("link", name="Snoozed").tap()
     expect(page.locator(".row-item")).to_contain_text("Webcams")
     assert Conversation.objects.get(subject="Webcams").assignee == staff
+
+
+def test_an_admin_pages_name_is_whole_on_a_phone(visit, owner):
+    page = visit(owner, viewport=PHONE, locale="pt-BR")
+    for path in (
+        "/admin/knowledge/product/",
+        f"/admin/knowledge/product/{Product.objects.first().pk}/change/",
+    ):
+        page.goto(path)
+        assert page.locator(".crumb").evaluate(
+            "name => 40 < name.scrollWidth && name.scrollWidth <= name.clientWidth"
+        )
 
 
 def test_remote_images_load_only_when_asked_for(visit, staff, live_server):

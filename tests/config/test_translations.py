@@ -13,7 +13,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import to_locale
 
-from config import unfold_messages
+from config import library_messages
 
 LOCALES = [to_locale(code) for code, _name in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 SOURCES = ["agents", "config", "knowledge", "scheduling", "templates", "triage"]
@@ -93,7 +93,7 @@ def test_unfold_still_uses_the_texts_that_we_translate_for_it():
     files = [path for path in Path(unfold.__file__).parent.rglob("*") if path.suffix in {".html", ".py"}]
     source = "".join(path.read_text(encoding="utf-8") for path in files).replace("'", '"')
 
-    assert [text for text in unfold_messages.MESSAGES if f'"{text}"' not in source] == []
+    assert [text for text in library_messages.UNFOLD if f'"{text}"' not in source] == []
 
 
 @pytest.mark.parametrize(
@@ -115,6 +115,15 @@ def test_pages_come_in_the_browsers_language(client, shop, owner, browser, langu
     assert f'lang="{language}"' in inbox
     assert queue in inbox
     assert search in products
+
+
+def test_the_admin_confirms_a_save_without_a_wrong_gender(client, shop, owner):
+    client.force_login(owner)
+    client.cookies[settings.LANGUAGE_COOKIE_NAME] = "es"
+
+    page = client.post(reverse("admin:triage_savedreply_add"), {"title": "Hola", "body": "Hola"}, follow=True)
+
+    assert "Se añadió: plantilla" in page.text
 
 
 def test_a_chosen_language_wins_over_the_browsers(client, shop, owner):
