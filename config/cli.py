@@ -13,6 +13,7 @@ from django.db import OperationalError
 from config import home, pulse
 from config.errors import MailroomError
 from config.services import postgres
+from config.usage import USAGE
 
 # Django's own commands; ours say `needs_database = False`.
 WITHOUT_DATABASE = {"check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"}
@@ -39,7 +40,10 @@ def main() -> None:
 
 
 def _run(argv: list[str]) -> None:
-    name = argv[1] if len(argv) > 1 else "help"
+    name = argv[1] if len(argv) > 1 else "--help"
+    if name in ("-h", "--help"):
+        print(USAGE)
+        return
     if name == "demo":
         _enter_demo_home()
     try:

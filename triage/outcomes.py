@@ -84,15 +84,3 @@ def evidence(findings: Findings) -> dict[str, Any]:
 def _distinct(passages: list[Passage | None]) -> list[dict[str, str]]:
     pairs = dict.fromkeys((passage["file"], passage["text"]) for passage in passages if passage)
     return [{"file": file, "text": text} for file, text in pairs]
-
-
-def as_text(outcome: dict[str, Any], *, with_draft: bool) -> str:
-    label = f"[{outcome['approval']}] " if outcome["approval"] else ""
-    name = outcome["file"] or outcome["message_id"] or "proposal"
-    text = f"{label}{name}: {outcome['status']} ({', '.join(outcome['categories']) or 'not read'})"
-    if outcome["error"]:
-        text += f" {outcome['error']}"
-    if with_draft and outcome["draft"]:
-        text += "\n\n" + "\n".join(f"    {line}".rstrip() for line in outcome["draft"].splitlines()) + "\n"
-    # A mail's words must not reach the terminal as control sequences.
-    return "".join(char for char in text if char == "\n" or char.isprintable() or char in "\u00a0\u202f")

@@ -31,6 +31,8 @@ def mail(shop, tmp_path):
 def test_triage_prints_the_same_outcome_for_the_same_mail(mail):
     first, again = rows("triage", mail, mail)
     assert first == again == rows("approvals", "list")[0]
+    call_command("approvals", "list", stdout=(listing := StringIO()))
+    assert "ana@example.org “Hello”" in listing.getvalue()
     assert "360.00" in first.pop("draft")
     assert first == {
         "file": str(mail),

@@ -7,6 +7,7 @@ from config.commands import MailroomCommand
 from config.errors import MailroomError
 from triage import approvals, outcomes
 from triage.mailboxes.fetching import catch_up
+from triage.management.terminal import as_text
 from triage.models import Approval, Outgoing
 
 
@@ -87,4 +88,4 @@ class Command(MailroomCommand):
         if as_json:
             self.write_json(outcome)
         else:
-            self.stdout.write(outcomes.as_text(outcome, with_draft=with_draft))
+            self.stdout.write(as_text(outcome, approval.conversation, with_draft=with_draft))

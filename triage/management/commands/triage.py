@@ -7,6 +7,7 @@ from config.errors import MailroomError
 from triage import intake, outcomes, runs
 from triage.mail.sources import mails_in
 from triage.mailboxes.fetching import catch_up
+from triage.management.terminal import as_text
 
 
 class Command(MailroomCommand):
@@ -36,4 +37,4 @@ class Command(MailroomCommand):
         if as_json:
             self.write_json(outcome)
         else:
-            self.stdout.write(outcomes.as_text(outcome, with_draft=True))
+            self.stdout.write(as_text(outcome, conversation, with_draft=True))
