@@ -171,13 +171,13 @@ def _failures() -> str:
 
 
 def _backups() -> str:
+    if not settings.MAILROOM_BACKUPS_KEPT:
+        return "Nightly backups are off (MAILROOM_BACKUPS_KEPT=0)."
     last = Heartbeat.objects.filter(part="backup").first()
     if last and last.error:
         raise MailroomError(f"The nightly backup failed: {last.error}")
     if last is None or last.seen_at < timezone.now() - timedelta(days=2):
-        raise NeedsAttention(
-            "No nightly backup in the last two days. Run `mailroom backup`, and keep `up` running."
-        )
+        raise NeedsAttention("No nightly backup in the last two days. The workers make one while `up` runs.")
     return f"The last nightly one was made on {last.host} at {last.seen_at:%Y-%m-%d %H:%M} UTC."
 
 

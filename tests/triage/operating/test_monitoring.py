@@ -36,6 +36,7 @@ def test_metrics_need_the_token(client, db, settings):
 def test_the_doctor_names_each_broken_part_and_still_checks_the_rest(transactional_db, shop, settings):
     settings.MAILROOM_CHAT_MODEL, settings.OLLAMA_URL = "tiny", f"http://127.0.0.1:{free_port()}"
     settings.MAILROOM_SMTP_URL = f"smtp://127.0.0.1:{free_port()}"
+    settings.MAILROOM_BACKUPS_KEPT = 0
     output = StringIO()
     with pytest.raises(CommandError, match=r"Failed: chat model, mail\."):
         call_command("doctor", "--json", stdout=output)
@@ -44,3 +45,4 @@ def test_the_doctor_names_each_broken_part_and_still_checks_the_rest(transaction
     assert {results[name]["status"] for name in ("database", "encoder", "search", "calendar")} == {"ok"}
     assert "Ollama does not answer" in results["chat model"]["detail"]
     assert "mailroom up" in results["processes"]["detail"]
+    assert results["backups"]["status"] == "ok"
