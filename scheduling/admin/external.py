@@ -11,7 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextInputWidget
 
 from config.errors import MailroomError
-from scheduling.calendars import busy, writing
+from scheduling.calendars import busy, setup
 from scheduling.models import ExternalCalendar
 from scheduling.periods import Period
 
@@ -78,11 +78,7 @@ class ExternalCalendarAdmin(ModelAdmin):
         return urlsplit(calendar.url).hostname or "" if _server(calendar.url) else ""
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        if obj.receives_meetings and {"url", "receives_meetings"}.intersection(form.changed_data):
-            writing.write_all_again()
-        if obj.active:
-            busy.take_snapshot(obj)
+        setup.save_settings(obj, form.changed_data)
 
 
 def _server(url: str) -> tuple[str, str] | None:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from triage.admin.paging import EndlessAdmin
 from triage.inbox import card, teamwork
-from triage.models import Approval
+from triage.models import Approval, Event
 from triage.roles import DECIDE
 from triage.templatetags.interface import ago, category_label
 
@@ -73,7 +73,7 @@ class ApprovalAdmin(EndlessAdmin):
             "workspace": True,
             "card": card.of_approval(approval),
             "conversation": conversation,
-            "notes": conversation.events.filter(kind="noted").select_related("actor").order_by("pk"),
+            "notes": conversation.events.filter(kind=Event.Kind.NOTED).select_related("actor").order_by("pk"),
             "present": teamwork.others_present(conversation, cast(User, request.user)),
             "may_decide": request.user.has_perm(DECIDE),
             "next": reverse("admin:triage_approval_next", args=[approval.pk]),

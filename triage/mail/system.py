@@ -15,21 +15,20 @@ from triage.mail.compose import Letter, compose, wire_address
 from triage.mailboxes.routes import route_for
 
 
-def send_notice(to: str | Sequence[str], subject: str, body: str) -> None:
+def send_notice(to: str, subject: str, body: str) -> None:
     """Sends at once, past the outbox. Raises `MailroomError` with the cause if it cannot."""
-    recipients = [to] if isinstance(to, str) else to
     route = route_for()
     nonce, domain = secrets.token_hex(8), wire_address(route.sender.address).rpartition("@")[2]
     letter = Letter(
         sender=replace(route.sender, signature=""),
-        to=recipients,
+        to=[to],
         subject=subject,
         body=body,
         message_id=f"<notice.{nonce}.{_seal(nonce)}@{domain}>",
         date=timezone.now(),
         auto_submitted="auto-generated",
     )
-    route.deliver(compose(letter), to=recipients)
+    route.deliver(compose(letter), to=[to])
 
 
 def is_notice(message_id: str) -> bool:

@@ -15,7 +15,7 @@ from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
 from config.models import Heartbeat
-from triage import mailboxes, problems
+from triage import mailboxes, problems, queues
 from triage.models import Approval, Conversation, Message, Outgoing
 
 
@@ -49,7 +49,7 @@ class _Rows(Collector):
         yield _counted("messages", Message.objects.all(), "status", Message.Status.values)
         yield _counted("approvals", Approval.objects.all(), "state", Approval.State.values)
         yield _counted("outgoing", Outgoing.objects.all(), "state", Outgoing.State.values)
-        yield _counted("tasks", OrmQ.objects.all(), "key", ["mailroom", "approvals"])
+        yield _counted("tasks", OrmQ.objects.all(), "key", [queues.MAIL, queues.APPROVALS])
         now = timezone.now()
         unread = Message.objects.filter(status__in=(Message.Status.STORED, Message.Status.QUEUED))
         oldest = unread.aggregate(oldest=Min("received_at"))["oldest"] or now
