@@ -39,10 +39,12 @@ def is_only_a_name(text: str, language: str) -> bool:
 
 
 def stock(text: str, language: str) -> Evidence:
+    currency = Shop.current().currency
+
     def line(product: Product, _quantity: int | None) -> tuple[str, Decimal | None]:
         if product.stock is None:
             return say(language, "stock_unknown", name=product.name, sku=product.sku), None
-        count = format_count(product.stock, language)
+        count = format_count(product.stock, currency, language)
         return say(language, "stock", name=product.name, sku=product.sku, count=count), Decimal(product.stock)
 
     return _listed(_named_in(text, language), line, language)

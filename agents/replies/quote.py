@@ -42,7 +42,7 @@ class _Writer:
         return format_money(amount, self.shop.currency, self.phrases.language)
 
     def count(self, count: int) -> str:
-        return format_count(count, self.phrases.language)
+        return format_count(count, self.shop.currency, self.phrases.language)
 
     def quote(self, items: list[Item]) -> list[str]:
         if not items:

@@ -22,7 +22,7 @@ def said(question):
         ("How many webcams do we have in stock?", "Webcam Full HD (WEB-1): 12 in stock\nSource: catalogue"),
         (
             "¿Cuánto cuestan tres webcams?",
-            "Webcam Full HD (WEB-1): 3 × 120,00 R$ = 360,00 R$\nFuente: catálogo",
+            "Webcam Full HD (WEB-1): 3 × R$120,00 = R$360,00\nFuente: catálogo",
         ),
     ],
 )
