@@ -1,6 +1,7 @@
 """Every URL, as a visitor and as each role."""
 
 import re
+import runpy
 
 import pytest
 from django.urls import URLResolver, get_resolver
@@ -73,6 +74,17 @@ def test_every_page_opens_for_an_owner_under_the_content_security_policy(client,
     for path, page in pages.items():
         scripts = re.search(r"script-src ([^;]*)", page["Content-Security-Policy"])[1]
         assert scripts == ("'self' 'unsafe-eval'" if path.startswith("/admin/") else "'self'")
+
+
+def test_with_https_a_visit_past_the_proxy_is_sent_to_it_and_monitoring_is_not(client, settings, monkeypatch):
+    monkeypatch.setenv("MAILROOM_URL", "https://mail.shop.example")
+    for name, value in runpy.run_path(settings.BASE_DIR / "config" / "settings.py").items():
+        if name.startswith("SECURE_"):
+            setattr(settings, name, value)
+    settings.MAILROOM_METRICS_TOKEN = "secret"
+
+    assert client.get("/inbox/").url == "https://mail.shop.example/inbox/"
+    assert (client.get("/health/live").status_code, client.get("/metrics").status_code) == (200, 401)
 
 
 def test_the_documented_https_setting_passes_djangos_deployment_checks(tmp_path):
