@@ -11,6 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextInputWidget
 
 from config.errors import MailroomError
+from config.stored_text import translated
 from scheduling.calendars import busy, setup
 from scheduling.models import ExternalCalendar
 from scheduling.periods import Period
@@ -71,7 +72,11 @@ class ExternalCalendarForm(forms.ModelForm[ExternalCalendar]):
 @admin.register(ExternalCalendar)
 class ExternalCalendarAdmin(ModelAdmin):
     form = ExternalCalendarForm
-    list_display = ("name", "kind", "server", "receives_meetings", "active", "read_at", "error")
+    list_display = ("name", "kind", "server", "receives_meetings", "active", "read_at", "problem")
+
+    @admin.display(description=_("problem"))
+    def problem(self, calendar: ExternalCalendar) -> str:
+        return translated(calendar.error)
 
     @admin.display(description=_("server"))
     def server(self, calendar: ExternalCalendar) -> str:

@@ -10,7 +10,7 @@ def as_text(outcome: dict[str, Any], conversation: Conversation | None, *, with_
     name = outcome["file"] or outcome["message_id"] or "proposal"
     text = f"{label}{name}: {outcome['status']} ({', '.join(outcome['categories']) or 'not read'})"
     if conversation and conversation.correspondent:
-        text += f" {conversation.correspondent} “{conversation.subject[:60]}”"
+        text += f" {conversation.correspondent} “{conversation.subject[:60]}”".removesuffix(" “”")
     if outcome["error"]:
         text += f" {outcome['error']}"
     if with_draft and outcome["draft"]:
