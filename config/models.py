@@ -40,3 +40,14 @@ class Heartbeat(models.Model):
             unique_fields=["part"],
             update_fields=["host", "seen_at", "error"],
         )
+
+
+class ModelPace(models.Model):
+    """The longest that a slow chat model has lately kept silent before it went on to answer."""
+
+    name = models.TextField(primary_key=True)
+    longest_silence = models.FloatField(help_text="In seconds.")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

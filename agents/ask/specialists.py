@@ -37,8 +37,8 @@ class _Bounded(AgentMiddleware):
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
         with self.trace.step("chat model", model_call=True) as step:
-            with health.watching(self.model):
-                response = handler(request.override(model_settings=providers.call_options(self.model)))
+            asked = request.override(model_settings=providers.call_options(self.model))
+            response = health.watched(self.model, lambda: handler(asked))
             reply = response.result[-1]
             wanted = [call["name"] for call in reply.tool_calls] if isinstance(reply, AIMessage) else []
             self.model_calls += 1

@@ -20,11 +20,10 @@ _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
 def text(
     name: str, system: str, user: str, *, max_tokens: int, schema: providers.Schema | None = None
 ) -> str:
-    with health.watching(name):
+    with health.reporting_failure(name):
         model = providers.connect(name, max_tokens=max_tokens)
-        reply = model.invoke(
-            [SystemMessage(system), HumanMessage(user)], **providers.call_options(name, schema)
-        )
+    messages = [SystemMessage(system), HumanMessage(user)]
+    reply = health.watched(name, lambda: model.invoke(messages, **providers.call_options(name, schema)))
     # Whole JSON followed by endless whitespace is still an answer; a letter that breaks off is not.
     if schema is None and was_cut_short(reply):
         raise ModelError(f"{name}: The answer ran past its length limit.")

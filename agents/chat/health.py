@@ -1,17 +1,19 @@
 """Remembers a model's failure, for the banner and so that every worker leaves it alone for a while."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 import httpx
-from django.conf import settings
 from django.utils import timezone
 
-from agents.chat import AGENTS, model_name
-from agents.chat.providers import provider_of
+from agents.chat import AGENTS, model_name, patience
+from agents.chat.providers import NO_OLLAMA, provider_of
 from config.errors import MailroomError
 from config.models import Heartbeat
+
+T = TypeVar("T")
 
 PART = "model"
 PAUSE = timedelta(minutes=2)
@@ -23,15 +25,21 @@ class ModelError(MailroomError):
 
 def resting(name: str) -> bool:
     """Whether the model failed a moment ago. Without this, a hung server would delay every mail."""
+    if patience.answered_late(name):
+        _note_recovery(name)
     recent = Heartbeat.objects.filter(part=PART, seen_at__gt=timezone.now() - PAUSE)
     return recent.filter(error__startswith=f"{name}: ").exists()
 
 
-@contextmanager
-def watching(name: str) -> Iterator[None]:
-    """Wraps one call, and records how it went."""
+def watched(name: str, call: Callable[[], T]) -> T:
+    """Makes one call, in another thread, and records how it went."""
     with reporting_failure(name):
-        yield
+        result = patience.wait_for(name, call)
+    _note_recovery(name)
+    return result
+
+
+def _note_recovery(name: str) -> None:
     if not _another_is_failing(name):
         Heartbeat.record(PART)
 
@@ -51,10 +59,10 @@ def reporting_failure(name: str) -> Iterator[None]:
 
 def explain(name: str, error: Exception) -> str:
     if isinstance(error, httpx.TimeoutException):
-        return f"No answer within {settings.MAILROOM_CHAT_SECONDS:g} seconds (MAILROOM_CHAT_SECONDS)."
+        return patience.too_long()
     if provider_of(name) == "ollama":
         if isinstance(error, ConnectionError | httpx.TransportError):
-            return "Ollama does not answer at OLLAMA_URL."
+            return NO_OLLAMA
         if getattr(error, "status_code", None) == httpx.codes.NOT_FOUND:
             return f"Ollama does not have this model. Run: mailroom use_model {name}"
     return " ".join(str(error).replace("\0", "").split())[:200] or type(error).__name__

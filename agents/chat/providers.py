@@ -1,7 +1,9 @@
 """Connects to a model by its name: Ollama's, or `openai:NAME` and `gemini:NAME` with their extras."""
 
+from contextlib import closing, suppress
 from typing import Any
 
+import httpx
 from django.conf import settings
 from langchain_core.language_models import BaseChatModel
 
@@ -9,6 +11,8 @@ from config.errors import MailroomError
 
 Schema = dict[str, Any]
 
+PROBE_SECONDS = 10.0
+NO_OLLAMA = "Ollama does not answer at OLLAMA_URL."
 _LANGCHAIN_PROVIDERS = {"openai": "openai", "gemini": "google_genai"}
 
 
@@ -20,6 +24,21 @@ def provider_of(name: str) -> str:
 def ollama_client_options() -> dict[str, Any]:
     # Customers' mail must not detour through a proxy that the environment happens to name.
     return {"timeout": settings.MAILROOM_CHAT_SECONDS, "trust_env": False}
+
+
+def is_frozen(name: str) -> bool:
+    """Ollama lists its models at once, however busy they are. Other servers cannot be asked so."""
+    if provider_of(name) != "ollama":
+        return False
+    import ollama
+
+    client = ollama.Client(settings.OLLAMA_URL, **ollama_client_options() | {"timeout": PROBE_SECONDS})
+    try:
+        with closing(client), suppress(ollama.ResponseError, ValueError):  # any answer will do
+            client.list()
+    except (ConnectionError, httpx.TransportError):
+        return True
+    return False
 
 
 def connect(name: str, *, max_tokens: int) -> BaseChatModel:
@@ -43,8 +62,8 @@ def call_options(name: str, schema: Schema | None = None) -> dict[str, Any]:
     """What each call passes, in the provider's own words."""
     match provider_of(name):
         case "ollama":
-            # Unstreamed, the client's timeout bounds the whole answer instead of each token.
-            return {"stream": False, "format": schema}
+            # Streamed, so that a slow model can be told from a silent one.
+            return {"stream": True, "format": schema}
         case "openai" if schema:
             return {
                 "response_format": {

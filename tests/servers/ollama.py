@@ -22,6 +22,15 @@ class CutShort:
     text: str
 
 
+@dataclass
+class Dripping:
+    """Each word comes after a pause. With `then_hang`, the answer never ends."""
+
+    text: str
+    pause: float
+    then_hang: bool = False
+
+
 class ToolCall:
     def __init__(self, name, /, **arguments):
         self.message = {"content": "", "tool_calls": [{"function": {"name": name, "arguments": arguments}}]}
@@ -35,7 +44,7 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models, self.library = {MODEL}, set()
         self.answers, self.otherwise = deque(), Refusal(500, "no answer was scripted")
-        self.requests = []
+        self.requests, self.frozen = [], False
         self.stopping = threading.Event()
 
     def say(self, *answers):
@@ -44,12 +53,19 @@ class ScriptedOllama(ThreadingHTTPServer):
     def hang(self):
         self.otherwise = HANG
 
+    def freeze(self):
+        """Like a stopped process: it no longer lists its models either."""
+        self.hang()
+        self.frozen = True
+
     def prompt(self, index=-1):
         return "\n".join(message.get("content", "") for message in self.requests[index]["messages"])
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.server.frozen:
+            self.server.stopping.wait()
         self._send({"models": [{"name": name, "model": name} for name in self.server.models]})
 
     def do_POST(self):
@@ -75,6 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
         match answer:
             case Refusal():
                 return self._send({"error": answer.error}, status=answer.status)
+            case Dripping():
+                return self._drip(request["model"], answer)
             case ToolCall():
                 message = answer.message
             case CutShort():
@@ -89,6 +107,21 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(
             {"model": request["model"], "message": message, "done": True, "done_reason": reason}
         )
+
+    def _drip(self, model, answer):
+        def write(text, **more):
+            line = {"model": model, "message": {"role": "assistant", "content": text}, "done": False, **more}
+            self.wfile.write(json.dumps(line).encode() + b"\n")
+
+        with suppress(ConnectionError):
+            self.send_response(200)
+            self.end_headers()
+            for word in answer.text.split():
+                self.server.stopping.wait(answer.pause)
+                write(f"{word} ")
+            if answer.then_hang:
+                self.server.stopping.wait()
+            write("", done=True, done_reason="stop")
 
     def _send(self, *lines, status=200):
         body = "".join(json.dumps(line) + "\n" for line in lines).encode()

@@ -19,7 +19,7 @@ def test_the_model_calls_its_specialists_tools_and_code_adds_the_source(ollama):
     assert [step["tool"] for step in reply["steps"]][:4] == ["route", "chat model", "stock", "chat model"]
     offered = {tool["function"]["name"] for tool in ollama.requests[0]["tools"]}
     assert offered == {"check_stock", "get_price", "get_stock_value", "list_sold_out", "calculate"}
-    assert ollama.requests[0]["stream"] is False
+    assert ollama.requests[0]["stream"] is True
 
 
 @pytest.mark.parametrize(

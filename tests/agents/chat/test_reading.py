@@ -48,7 +48,7 @@ def test_the_request_sets_the_context_a_length_limit_and_a_schema_and_turns_thin
     read()
     [request] = ollama.requests
     assert (request["options"]["num_ctx"], request["options"]["num_predict"]) == (4096, 600)
-    assert (request["think"], request["stream"]) == (False, False)
+    assert (request["think"], request["stream"]) == (False, True)
     assert "sender" in request["format"]["properties"]
 
 
