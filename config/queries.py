@@ -1,15 +1,17 @@
 """For the queries that every mail makes: written with the ORM, but compiled and planned only once.
 
 Building a small query's SQL takes Django about five times as long as Postgres takes to answer it.
-No rows are kept, so nothing here can go stale.
+Each call asks Postgres, so nothing here can go stale.
 """
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.postgresql.base import ServerBindingCursor
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Expression, Field, QuerySet
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
@@ -53,16 +55,26 @@ class _Statement(Generic[Row]):
         columns = [column for column, _sql, _alias in self._compiler.select]
         self._converters = self._compiler.get_converters(columns)
         self._as_row = _row_maker(queryset, columns)
+        self._thread = threading.local()
 
     def rows(self, arguments: Sequence[object]) -> list[Row]:
         values = [arguments[p.position] if isinstance(p, _StandIn) else p for p in self._parameters]
-        connection = connections[DEFAULT_DB_ALIAS]
-        with connection.cursor() as cursor:
-            # Django's own cursor writes the values into the SQL, which Postgres must then plan anew.
-            cursor.cursor = ServerBindingCursor(connection.connection)
-            cursor.execute(self._sql, values)
-            found = cursor.fetchall()
-        return [self._as_row(row) for row in self._compiler.apply_converters(found, self._converters)]
+        cursor = self._cursor()
+        cursor.execute(self._sql, values)
+        rows = self._compiler.apply_converters(cursor.fetchall(), self._converters)
+        return [self._as_row(row) for row in rows]
+
+    def _cursor(self) -> CursorWrapper:
+        """Not Django's usual kind, which writes the values into the SQL and so has it planned anew."""
+        connection: Any = connections[DEFAULT_DB_ALIAS]
+        connection.close_if_health_check_failed()
+        connection.ensure_connection()
+        # Kept, because a cursor remembers how to convert its query's values.
+        cursor = getattr(self._thread, "cursor", None)
+        if cursor is None or cursor.connection is not connection.connection:
+            with connection.wrap_database_errors:
+                cursor = self._thread.cursor = ServerBindingCursor(connection.connection)
+        return cast(CursorWrapper, connection._prepare_cursor(cursor))
 
 
 def _row_maker(queryset: QuerySet[Any, Any], columns: list[Any]) -> Callable[[Sequence[Any]], Any]:

@@ -24,8 +24,10 @@ SAME_FROM = 0.92
 
 def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None) -> Verdict:
     """A mail's own correction is left out, so that evaluating on past mail is fair."""
-    _encode_new_corrections()
-    rows = _encoded_corrections(message_id or 0)
+    rows = _corrections_but(message_id or 0)
+    if any(vector is None for vector, _categories, _subject in rows):
+        _encode_new_corrections()
+        rows = [row for row in _corrections_but(message_id or 0) if row[0] is not None]
     if not rows:
         return verdict
     vectors = np.frombuffer(b"".join(row[0] or b"" for row in rows), np.float16).reshape(len(rows), -1)
@@ -45,18 +47,13 @@ def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None)
 
 
 @prepared
-def _encoded_corrections(without_message: int) -> QuerySet[Correction, tuple[bytes | None, Any, str]]:
-    others = Correction.objects.filter(vector__isnull=False).exclude(message_id=without_message)
+def _corrections_but(message_id: int) -> QuerySet[Correction, tuple[bytes | None, Any, str]]:
+    others = Correction.objects.exclude(message_id=message_id)
     return others.values_list("vector", "categories", "subject")[:NEWEST]
 
 
-@prepared
-def _new_corrections() -> QuerySet[Correction]:
-    return Correction.objects.filter(vector__isnull=True)[:ENCODED_AT_ONCE]
-
-
 def _encode_new_corrections() -> None:
-    for correction in _new_corrections():
+    for correction in Correction.objects.filter(vector__isnull=True)[:ENCODED_AT_ONCE]:
         scores = score(correction.subject, correction.text)
         gist = scores.gist if scores else np.zeros(DIMENSIONS)
         Correction.objects.filter(pk=correction.pk).update(vector=gist.astype(np.float16).tobytes())

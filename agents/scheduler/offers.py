@@ -31,7 +31,7 @@ def choose(free: Sequence[datetime], case: Case) -> list[datetime]:
 
 def _best_first(free: list[datetime], case: Case) -> Iterator[datetime]:
     wanted = case.wanted
-    yield from (slot for window in wanted for slot in free if slot == window.moment)
+    yield from (slot for moment in (window.moment for window in wanted) for slot in free if slot == moment)
     yield from _spread([slot for slot in free if any(window.fits(slot) for window in wanted)], case)
     yield from _in_turns([list(_around(window, free)) for window in wanted if window.at is not None])
     since = min((_first_moment(window) for window in wanted if window.days.first), default=case.written)
@@ -52,7 +52,8 @@ def _around(window: Window, free: list[datetime]) -> Iterator[datetime]:
 
     if window.one_day:
         yield from sorted(filter(window.fits_day, free), key=distance)[:ON_THE_SAME_DAY]
-    later = [slot for slot in free if not window.days.first or slot >= _first_moment(window)]
+    since = _first_moment(window) if window.days.first else None
+    later = [slot for slot in free if since is None or slot >= since]
     yield from (min(slots, key=distance) for slots in _by_day(later))
 
 
