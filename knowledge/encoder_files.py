@@ -21,7 +21,7 @@ SOURCES = ("config.json", TOKENIZER, "model.safetensors")
 
 def installed() -> Path:
     """The folder of the converted model. It appears whole or not at all."""
-    folder = home.cache() / _name()
+    folder = location()
     if folder.is_dir():
         return folder
     try:
@@ -34,10 +34,10 @@ def installed() -> Path:
     return folder
 
 
-def _name() -> str:
+def location() -> Path:
     if local := settings.MAILROOM_ENCODER_FOLDER:
-        return f"encoder-{hashlib.sha256(local.encode()).hexdigest()[:12]}"
-    return "encoder"
+        return home.cache() / f"encoder-{hashlib.sha256(local.encode()).hexdigest()[:12]}"
+    return home.cache() / "encoder"
 
 
 def _install(folder: Path) -> None:

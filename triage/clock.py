@@ -4,22 +4,49 @@ The rows say what is left to do, so a lost task costs only time. django-q2's own
 coarse for this: they run once a minute at most.
 """
 
+import logging
 import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from functools import partial
 
+from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import Q
 from django.utils import timezone
 
+from config.models import Heartbeat
 from triage import outbox, proposals, queues
 from triage.models import Approval, Message, Run
 
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.2
+SWEEP_SECONDS = 3
 AGAIN_AFTER_SECONDS = 5
 STORED_FOR = timedelta(seconds=30)
 SWEEP_LIMIT = 500
 
 _woken: dict[tuple[str, int], float] = {}
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._next_sweep = 0.0
+
+    def run_for(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while (now := time.monotonic()) < end:
+            try:
+                if now >= self._next_sweep:
+                    self._next_sweep = now + SWEEP_SECONDS
+                    Heartbeat.record("clock")
+                    sweep()
+                tick()
+            except (DatabaseError, InterfaceError) as error:
+                logger.warning("The database is not answering: %s", str(error).splitlines()[0])
+                connection.close()
+                time.sleep(1)
+            time.sleep(TICK_SECONDS)
 
 
 def tick() -> None:

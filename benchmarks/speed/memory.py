@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -10,6 +11,7 @@ from django.test import Client
 
 from benchmarks.speed import shop
 from benchmarks.speed.table import Row
+from config import pulse
 from config.services import chroma
 from tests.installation import Installation, eventually
 from triage import approvals
@@ -54,8 +56,8 @@ def _parts(own: Installation, supervisor: psutil.Process) -> dict[str, float]:
     """Proportional set size in GB, which counts a page that processes share once in all."""
     families = {name: own.server(name).parent() for name in ("postgres", "chroma")}
     for child in supervisor.children():
-        name = child.environ().get("Q_CLUSTER_NAME") or child.cmdline()[-1]
-        families[name if name.isidentifier() else "up"] = child  # multiprocessing's own helper has no name
+        name = child.environ().get(pulse.FILE_VARIABLE)
+        families[Path(name).stem if name else "up"] = child  # multiprocessing's own helper has no name
     parts = {name: _gigabytes([head, *head.children(recursive=True)]) for name, head in families.items()}
     return parts | {"up": parts.get("up", 0) + _gigabytes([supervisor])}
 

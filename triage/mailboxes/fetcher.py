@@ -1,6 +1,7 @@
 """Keeps a thread watching each mailbox, and follows the owner's changes."""
 
 import time
+from collections.abc import Callable
 from threading import Event, Thread
 
 from django import db
@@ -27,7 +28,8 @@ def receiving_mailboxes() -> list[Mailbox]:
     return [mailbox for mailbox in Mailbox.objects.all() if mailbox.receives]
 
 
-def run(stop: Event) -> None:
+def run(stop: Event, *, pause: Callable[[float], object]) -> None:
+    """`pause` spends so many seconds between two looks at the settings, perhaps on other work."""
     watchers: dict[int, Watcher] = {}
     while not stop.is_set():
         try:
@@ -35,7 +37,7 @@ def run(stop: Event) -> None:
             _follow_changes(watchers)
         except DATABASE_ERRORS:
             db.connection.close()
-        stop.wait(LOOK_EVERY_SECONDS)
+        pause(LOOK_EVERY_SECONDS)
     for watcher in watchers.values():
         watcher.stop.set()
     deadline = time.monotonic() + SECONDS_TO_FINISH

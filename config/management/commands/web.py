@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.db import connections
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from config import forking
 from config.commands import MailroomCommand
 
 
@@ -18,7 +18,7 @@ class Command(MailroomCommand):
         parser.add_argument("--port", type=int, default=settings.MAILROOM_PORT)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        connections.close_all()
+        forking.get_ready()
         Granian(
             "config.wsgi:application",
             address=host,

@@ -5,6 +5,7 @@ from typing import Any
 
 from config.commands import MailroomCommand
 from config.errors import MailroomError
+from triage.clock import Clock
 from triage.mailboxes import fetcher
 from triage.mailboxes.fetching import fetch_once
 
@@ -14,8 +15,9 @@ class Command(MailroomCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--once", action="store_true", help="Catch up and exit.")
+        parser.add_argument("--with-clock", action="store_true", help="Do the work of `mailroom clock` too.")
 
-    def handle(self, *args: Any, once: bool, **options: Any) -> None:
+    def handle(self, *args: Any, once: bool, with_clock: bool, **options: Any) -> None:
         if once:
             self._catch_up()
             return
@@ -23,7 +25,7 @@ class Command(MailroomCommand):
         for number in (signal.SIGTERM, signal.SIGINT):
             # From another thread, because the signal may arrive while this one holds the event's lock.
             signal.signal(number, lambda *_: Thread(target=stop.set).start())
-        fetcher.run(stop)
+        fetcher.run(stop, pause=Clock().run_for if with_clock else stop.wait)
 
     def _catch_up(self) -> None:
         mailboxes, failures = fetcher.receiving_mailboxes(), []

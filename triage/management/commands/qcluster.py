@@ -5,8 +5,7 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-from django.db import connections
-
+from config import forking
 from config.commands import MailroomCommand
 from config.errors import MailroomError
 from triage import queues
@@ -28,8 +27,7 @@ class Command(MailroomCommand):
         importlib.import_module("triage.tasks")
         if not for_approvals:
             _load_what_reads_mail()
-        connections.close_all()
-        gc.freeze()
+        forking.get_ready()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         sentinel = WatchfulSentinel("approvals" if for_approvals else "workers")
         sentinel.start()  # type: ignore[no-untyped-call]

@@ -40,7 +40,8 @@ class Command(MailroomCommand):
         if "web" in parts:
             _check_port(host, port)
         if "workers" in parts:
-            in_a_child(encoder_files.installed)
+            if not encoder_files.location().is_dir():
+                in_a_child(encoder_files.installed)
             chroma.url()
         self.prepare()
         login = self.login() if "web" in parts else None
@@ -55,7 +56,7 @@ class Command(MailroomCommand):
             where = f" at {address.rstrip('/')}/inbox/" if "web" in parts else ""
             self._say(f"Mailroom is running{where}  (Ctrl-C stops it)")
 
-        processes = [process for process in _processes(host, local, port) if process.name in parts]
+        processes = _processes(parts, host, local, port)
         supervise(processes, each_round=_revive_private_servers, when_ready=announce)
 
     def prepare(self) -> None:
@@ -69,17 +70,20 @@ class Command(MailroomCommand):
         self.stdout.flush()
 
 
-def _processes(host: str, local: str, port: int) -> list[Process]:
+def _processes(parts: list[str], host: str, local: str, port: int) -> list[Process]:
     shared = {"MAILROOM_HOST": host, "MAILROOM_PORT": str(port)}
     if sys.platform == "darwin":  # or macOS ends forked workers that look up a proxy
         shared["OBJC_DISABLE_INITIALIZE_FORK_SAFETY"] = "YES"
-    return [
+    every = [
         Process("web", ["web"], shared, answers=lambda: _answers(local, port)),
         Process("workers", ["qcluster"], shared),
         Process("approvals", ["qcluster"], shared | {"Q_CLUSTER_NAME": queues.APPROVALS}),
         Process("clock", ["clock"], shared),
-        Process("fetcher", ["fetch_mail"], shared),
+        Process("fetcher", ["fetch_mail", "--with-clock"] if "clock" in parts else ["fetch_mail"], shared),
     ]
+    # Both mostly wait, so they share one Python and its memory.
+    names = set(parts) - {"clock"} if "fetcher" in parts else parts
+    return [process for process in every if process.name in names]
 
 
 def _check_port(host: str, port: int) -> None:
