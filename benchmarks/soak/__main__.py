@@ -9,7 +9,7 @@ from benchmarks import scratch
 def main() -> int:
     parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
     parser.add_argument("--mails", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=20, help="each has one fault; there are ten kinds")
+    parser.add_argument("--rounds", type=int, default=24, help="each has one fault; there are twelve kinds")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--machines", action="store_true", help="two clusters, two web servers, MCP over HTTP"

@@ -1,14 +1,19 @@
 """The faults. Each touches only processes and servers that the soak started."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
+from typing import Any
 
 import psutil
 
-from benchmarks.soak.site import Site
+from benchmarks.soak.site import ADDRESS, Site
 from config.models import Heartbeat
+from tests import flow
 from tests.servers.smtp import DROP
+
+DEADLY_WORD = "Belladonna"
 
 
 def kill_workers(site: Site, random: Random) -> None:
@@ -38,7 +43,7 @@ def kill_web(site: Site, random: Random) -> None:
 
 
 def kill_clock_and_fetcher(site: Site, random: Random) -> None:
-    for process in site.parents("clock") + site.parents("fetch_mail"):
+    for process in site.parents("fetch_mail"):
         process.kill()
 
 
@@ -53,9 +58,39 @@ def kill_chroma(site: Site, random: Random) -> None:
     site.own.server("chroma").kill()
 
 
-def hang_ollama(site: Site, random: Random) -> None:
+def freeze_ollama(site: Site, random: Random) -> None:
+    site.ollama.freeze()
+    _end_the_models_rest()
+
+
+def hang_model(site: Site, random: Random) -> None:
+    """Ollama itself still answers, as it does when a model is only slow."""
     site.ollama.hang()
-    # Or the workers would still be leaving the model alone after its last failure.
+    _end_the_models_rest()
+
+
+def send_deadly_mail(site: Site, random: Random) -> None:
+    """Whichever worker shows this mail to the model is killed."""
+    sender = f"deadly{len(site.kills)}@example.org"
+    site.kills[sender] = 0
+
+    def kill_the_reader(request: dict[str, Any]) -> str:
+        if DEADLY_WORD in request["messages"][-1]["content"]:
+            for worker in (child for cluster in site.parents("qcluster") for child in cluster.children()):
+                with suppress(psutil.NoSuchProcess):
+                    if site.ollama.caller.port in (each.laddr[1] for each in worker.net_connections()):
+                        worker.kill()
+                        site.kills[sender] += 1
+        return ""
+
+    site.ollama.otherwise = kill_the_reader
+    _end_the_models_rest()
+    site.imap.deliver(ADDRESS, flow.eml(f"How much are 2 webcams for {DEADLY_WORD}?", sender=sender))
+
+
+def _end_the_models_rest() -> None:
+    """Or the workers would still be leaving it alone after its last failure."""
+    time.sleep(0.5)  # for a call that is failing just now
     Heartbeat.objects.filter(part="model").delete()
 
 
@@ -77,7 +112,9 @@ ALL: list[Callable[[Site, Random], None]] = [
     kill_chroma,
     cut_imap,
     kill_web,
-    hang_ollama,
+    freeze_ollama,
     kill_workers,
     kill_clock_and_fetcher,
+    hang_model,
+    send_deadly_mail,
 ]

@@ -46,14 +46,16 @@ def soak(*, mails: int, rounds: int, seed: int, machines: bool, sabotage: bool) 
             print(f"{batch.stop:5} mails  {fault.__name__:24} all done {seconds:4.0f} s later", flush=True)
         paused = patiently(Approval.objects.filter(state=Approval.State.OPEN).count)
         staff.finishing = True
-        _wait_until(lambda: _settled(mails, finishing=True))
+        _wait_until(lambda: _settled(mails + len(running.kills), finishing=True))
     _report(running.smtp.received, staff, paused, recoveries)
     slow = [
         f"{name}: work took {max(times):.0f} s to catch up"
         for name, times in recoveries.items()
         if max(times) > RECOVERY_SECONDS
     ]
-    return slow + verdict.failures(mails=mails, log=running.smtp.received, approved=staff.approved)
+    return slow + verdict.failures(
+        mails=mails, log=running.smtp.received, approved=staff.approved, kills=running.kills
+    )
 
 
 def _round(
@@ -66,7 +68,8 @@ def _round(
     fault(running, random)
     struck = time.monotonic()
     people.deliver(running, raws[half:], token, random)
-    _wait_until(lambda: _settled(batch.stop, finishing=False))
+    _wait_until(lambda: _settled(batch.stop + len(running.kills), finishing=False))
+    running.mend_ollama()
     return time.monotonic() - struck
 
 

@@ -3,7 +3,7 @@
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from tests.servers import dovecot, ollama, proxy, smtp
 from triage.models import Mailbox
 
 ADDRESS = "contato@pontobyte.example.com"
-PATIENCE = {"MAILROOM_UNDO_SECONDS": "1", "MAILROOM_CHAT_SECONDS": "5", "MAILROOM_MAIL_TIMEOUT": "10"}
+PATIENCE = {"MAILROOM_UNDO_SECONDS": "1", "MAILROOM_MAIL_TIMEOUT": "10"}
 
 
 @dataclass
@@ -29,12 +29,17 @@ class Site:
     own: Installation
     supervisors: list[psutil.Process]
     web_urls: list[str]
+    kills: dict[str, int] = field(default_factory=dict)  # by the sender of each deadly mail
+
+    def mend_ollama(self) -> None:
+        """Between its faults it refuses every call at once."""
+        self.ollama.frozen, self.ollama.otherwise = False, ollama.Refusal(500, "out of memory")
 
     def parents(self, command: str) -> list[psutil.Process]:
         """The processes that our own `up`s started for this command."""
         found = []
         for child in (child for up in self.supervisors for child in up.children()):
-            if child.status() != psutil.STATUS_ZOMBIE and child.cmdline()[-1:] == [command]:
+            if child.status() != psutil.STATUS_ZOMBIE and command in child.cmdline():
                 found.append(child)
         return found
 

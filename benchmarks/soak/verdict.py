@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -15,19 +15,34 @@ from triage.models import Approval, Message, Outgoing, Run
 from triage.operating import retention
 
 OUTCOMES = {"sent", "rejected", "filed", "needs_person"}
+KILLS_ALLOWED = 3
 
 
-def failures(*, mails: int, log: list[Any], approved: dict[str, str]) -> list[str]:
-    return [*_outcomes(mails), *_replies(log, approved), *_meetings(log), *_leftovers()]
+def failures(*, mails: int, log: list[Any], approved: dict[str, str], kills: dict[str, int]) -> list[str]:
+    return [
+        *_outcomes(mails, kills),
+        *_deadly_mails(kills),
+        *_replies(log, approved),
+        *_meetings(log),
+        *_leftovers(),
+    ]
 
 
-def _outcomes(mails: int) -> Iterator[str]:
-    stored = list(Message.objects.filter(ours=False).values_list("message_id", "status"))
+def _outcomes(mails: int, deadly_senders: Iterable[str]) -> Iterator[str]:
+    harmless = Message.objects.filter(ours=False).exclude(from_address__in=deadly_senders)
+    stored = list(harmless.values_list("message_id", "status"))
     copies = Counter(key for key, _status in stored)
     for key in map(message_id, range(mails)):
         if copies[key] != 1:
             yield f"{key} is stored {copies[key]} times"
     yield from (f"{key} ended as {status}" for key, status in stored if status not in OUTCOMES)
+
+
+def _deadly_mails(kills: dict[str, int]) -> Iterator[str]:
+    for sender, count in kills.items():
+        statuses = list(Message.objects.filter(from_address=sender).values_list("status", flat=True))
+        if (count, statuses) != (KILLS_ALLOWED, ["failed"]):
+            yield f"the mail from {sender} killed {count} workers and ended as {statuses}"
 
 
 def _replies(log: list[Any], approved: dict[str, str]) -> Iterator[str]:

@@ -46,6 +46,7 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.answers, self.otherwise = deque(), Refusal(500, "no answer was scripted")
         self.requests, self.frozen = [], False
         self.stopping = threading.Event()
+        self.caller = threading.local()  # its `port`, for an answer that is a function
 
     def say(self, *answers):
         self.answers.extend(answers)
@@ -82,6 +83,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _chat(self, request):
         server = self.server
         server.requests.append(request)
+        server.caller.port = self.client_address[1]
         if request["model"] not in server.models:
             return self._send({"error": f"model '{request['model']}' not found"}, status=404)
         answer = server.answers.popleft() if server.answers else server.otherwise
