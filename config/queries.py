@@ -44,8 +44,8 @@ class _StandIn(Expression):
         super().__init__(Field())
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any]]:
+        return "%s", (self,)
 
 
 class _Statement(Generic[Row]):
@@ -58,7 +58,9 @@ class _Statement(Generic[Row]):
         self._thread = threading.local()
 
     def rows(self, arguments: Sequence[object]) -> list[Row]:
-        values = [arguments[p.position] if isinstance(p, _StandIn) else p for p in self._parameters]
+        values: list[Any] = [
+            arguments[p.position] if isinstance(p, _StandIn) else p for p in self._parameters
+        ]
         cursor = self._cursor()
         cursor.execute(self._sql, values)
         rows = self._compiler.apply_converters(cursor.fetchall(), self._converters)
@@ -73,7 +75,8 @@ class _Statement(Generic[Row]):
         cursor = getattr(self._thread, "cursor", None)
         if cursor is None or cursor.connection is not connection.connection:
             with connection.wrap_database_errors:
-                cursor = self._thread.cursor = ServerBindingCursor(connection.connection)
+                cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
+            self._thread.cursor = cursor
         return cast(CursorWrapper, connection._prepare_cursor(cursor))
 
 

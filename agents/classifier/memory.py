@@ -47,7 +47,7 @@ def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None)
 
 
 @prepared
-def _corrections_but(message_id: int) -> QuerySet[Correction, tuple[bytes | None, Any, str]]:
+def _corrections_but(message_id: int) -> QuerySet[Correction, tuple[Any, Any, str]]:
     others = Correction.objects.exclude(message_id=message_id)
     return others.values_list("vector", "categories", "subject")[:NEWEST]
 
