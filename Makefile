@@ -38,8 +38,9 @@ translations: .venv/installed-dev
 	$(BIN)/mailroom makemessages --all --no-location --no-obsolete --no-wrap --ignore tests --ignore benchmarks
 	$(BIN)/mailroom compilemessages --ignore .venv
 
+# The newest soupsieve needs a later Python than Debian 12's 3.11.2, so pip chooses that one.
 pins: .venv/installed-dev
-	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools --exclude soupsieve > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --constraint constraints.txt --editable .
