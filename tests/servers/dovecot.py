@@ -1,6 +1,7 @@
 """A real Dovecot on loopback, run without privileges. Any user name signs in, to an empty mailbox."""
 
 import grp
+import json
 import os
 import pwd
 import shutil
@@ -9,6 +10,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from imapclient import IMAPClient
@@ -16,6 +18,7 @@ from imapclient import IMAPClient
 from config.services.chroma import free_port
 from tests.installation import eventually
 from tests.servers import certificates
+from tests.servers.web import web_site
 
 PASSWORD = "imap-secret-1"
 ACCENTED_PASSWORD = "coração€ñ"
@@ -31,18 +34,10 @@ default_internal_user = {user}
 default_internal_group = {group}
 default_login_user = {user}
 first_valid_uid = 1
-mail_location = maildir:~/Maildir:UTF-8
 mail_fsync = never
 mail_max_userip_connections = 100
-ssl_cert = <{home}/certificate.pem
-ssl_key = <{home}/certificate.pem
-disable_plaintext_auth = no
 auth_mechanisms = plain xoauth2
 auth_failure_delay = 0
-userdb {{
-  driver = static
-  args = uid={uid} gid={gid} home={home}/mail/%u
-}}
 namespace inbox {{
   inbox = yes
   mailbox Saída {{
@@ -57,7 +52,6 @@ service anvil {{
 }}
 service imap-login {{
   chroot =
-  service_count = 0
   inet_listener imap {{
     port = {port}
   }}
@@ -66,18 +60,71 @@ service imap-login {{
   }}
 }}
 """
-PASSDB = "passdb {{\n  driver = static\n  args = password={} nodelay=y\n}}\n"
+# What 2.4 renamed. It comes first in the file, as the version must.
+BY_VERSION = {
+    "2.3": """
+mail_location = maildir:~/Maildir:UTF-8
+ssl_cert = <{home}/certificate.pem
+ssl_key = <{home}/certificate.pem
+disable_plaintext_auth = no
+userdb {{
+  driver = static
+  args = uid={uid} gid={gid} home={home}/mail/%u
+}}
+service imap-login {{
+  service_count = 0
+}}
+""",
+    "2.4": """
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+mail_driver = maildir
+mail_home = {home}/mail/%{{user}}
+mail_path = ~/Maildir
+mail_uid = {uid}
+mail_gid = {gid}
+mailbox_list_utf8 = yes
+ssl_server_cert_file = {home}/certificate.pem
+ssl_server_key_file = {home}/certificate.pem
+auth_allow_cleartext = yes
+oauth2 {{
+  introspection_mode = post
+  introspection_url = {introspection}
+  active_attribute = active
+  active_value = yes
+}}
+service imap-login {{
+  restart_request_count = unlimited
+}}
+""",
+}
+PASSDB = {
+    "2.3": "passdb {{\n  driver = static\n  args = password={secret} nodelay=y\n}}\n",
+    "2.4": """
+passdb number{n} {{
+  driver = static
+  static_password = {secret}
+  fields {{
+    nodelay = y
+  }}
+}}
+""",
+}
 
 
 def program():
     return shutil.which("dovecot", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin", "/usr/local/sbin"]))
 
 
+@cache
+def version():
+    return subprocess.run([program(), "--version"], capture_output=True, text=True).stdout[:3]
+
+
 def why_unavailable():
     if not program():
         return "Dovecot is not installed (Debian: apt-get install dovecot-imapd)."
-    version = subprocess.run([program(), "--version"], capture_output=True, text=True).stdout.strip()
-    return "" if version.startswith("2.3") else f"These tests configure Dovecot 2.3, and this is {version}."
+    return "" if version() in BY_VERSION else f"These tests need Dovecot 2.3 or 2.4, and this is {version()}."
 
 
 @dataclass
@@ -85,6 +132,12 @@ class Dovecot:
     port: int
     tls_port: int
     home: Path
+    token_owner: str = ""
+
+    def introspect(self, form):
+        """2.3 takes an access token for a password, and 2.4 asks a server whose it is."""
+        active = "yes" if ACCESS_TOKEN.encode() in form else "no"
+        yield json.dumps({"email": self.token_owner, "active": active}).encode()
 
     @contextmanager
     def client(self, user):
@@ -118,12 +171,21 @@ def running_dovecot():
     account = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
     uid, gid = account.pw_uid, account.pw_gid
     # Directly under /tmp: a socket's path is short, and "nobody" cannot enter pytest's folders.
-    with tempfile.TemporaryDirectory(prefix="dovecot-", dir="/tmp", ignore_cleanup_errors=True) as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="dovecot-", dir="/tmp", ignore_cleanup_errors=True) as folder,
+        web_site() as site,
+    ):
         server = Dovecot(free_port(), free_port(), Path(folder))
-        text = CONFIGURATION.format(
-            user=account.pw_name, group=grp.getgrgid(gid).gr_name, uid=uid, gid=gid, **vars(server)
+        text = (BY_VERSION[version()] + CONFIGURATION).format(
+            user=account.pw_name,
+            group=grp.getgrgid(gid).gr_name,
+            uid=uid,
+            gid=gid,
+            introspection=site.serve("/", server.introspect, Content_Type="application/json"),
+            **vars(server),
         )
-        text += "".join(PASSDB.format(secret) for secret in (PASSWORD, ACCENTED_PASSWORD, ACCESS_TOKEN))
+        for n, secret in enumerate((PASSWORD, ACCENTED_PASSWORD, ACCESS_TOKEN)):
+            text += PASSDB[version()].format(n=n, secret=secret)
         (server.home / "dovecot.conf").write_text(text, encoding="utf-8")
         certificates.certificate().private_key_and_cert_chain_pem.write_to_path(f"{folder}/certificate.pem")
         as_nobody = {"user": uid, "group": gid, "extra_groups": []} if os.geteuid() == 0 else {}

@@ -150,7 +150,8 @@ def test_the_outbox_retries_refused_mail_in_bulk_but_never_uncertain_mail(
 
 
 @pytest.fixture
-def tokens(mailbox):
+def tokens(mailbox, dovecot):
+    dovecot.token_owner = mailbox.username
     with running_token_server() as tokens, running_smtp(security="starttls", secret=ACCESS_TOKEN) as smtp:
         change(
             mailbox,
