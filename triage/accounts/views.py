@@ -23,10 +23,10 @@ class LoginView(auth.LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
 
-    def get_redirect_url(self) -> str:
+    def get_success_url(self) -> str:
         """The inbox is where everyone comes in, so asking for it must not skip Getting started."""
-        asked_for = super().get_redirect_url()
-        return "" if asked_for in ("/", reverse("inbox")) else asked_for
+        asked_for = super().get_success_url()
+        return self.get_default_redirect_url() if asked_for in ("/", reverse("inbox")) else asked_for
 
 
 @permission_required(SET_UP, raise_exception=True)
