@@ -20,6 +20,7 @@ DIMENSIONS = 384
 TOKEN_LIMIT = 128  # what the model was trained on; the rest of a text is left out
 CHARACTER_LIMIT = 16 * TOKEN_LIMIT
 BATCH_TOKENS = 512
+BATCH_PADDING = 80  # tokens of padding that cost a little more than another pass through the network
 REMEMBERED = 1024
 START, END, UNKNOWN = 0, 2, 3
 
@@ -52,11 +53,12 @@ class _Model:
 
 
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
-    """Texts of like length together, because padding costs as much as text."""
+    """Shortest first, in as few batches as are worth their padding."""
     batch: list[int] = []
     for i in sorted(range(len(tokens)), key=lambda i: len(tokens[i])):
         length = len(tokens[i])
-        if batch and (length * len(batch) >= BATCH_TOKENS or length > 1.25 * len(tokens[batch[0]]) + 2):
+        padding = sum(length - len(tokens[other]) for other in batch)
+        if length * len(batch) >= BATCH_TOKENS or padding > BATCH_PADDING:
             yield batch
             batch = []
         batch.append(i)
