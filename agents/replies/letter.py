@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 from agents.gaps import gap
 from agents.notices import notice
 from agents.replies import answers, meeting, quote
-from agents.replies.names import first_name
+from agents.replies.names import name_to_greet
 from agents.state import BUILT_IN, Draft, Notice, Reading, Section, Specialist, State
 from knowledge.models import Shop
 from knowledge.wording import Phrases
@@ -49,12 +49,12 @@ def compose(state: State) -> Letter:
         middle.append(gap(phrases("letter.missing_answer")))
         notices.append(notice(NOTHING_FOUND, needs_person=True))
 
-    greeted = first_name(mail["sender_name"])
+    greeted = name_to_greet(mail["sender_name"], mail["text"])
     paragraphs = [
         phrases("letter.hello_name", name=greeted) if greeted else phrases("letter.hello"),
         _opening(state, phrases),
         *middle,
-        "" if _is_about_an_order(reading) or "scheduler" in sections else phrases("letter.offer_help"),
+        _ending(state, sections, phrases),
         phrases("letter.goodbye", shop=Shop.current().name),
     ]
     body = "\n\n".join(paragraph.strip() for paragraph in paragraphs if paragraph.strip())
@@ -87,19 +87,35 @@ def _opening(state: State, phrases: Phrases) -> str:
     if not _is_about_an_order(reading):
         we_have_written = any(turn["ours"] for turn in mail["history"])
         return phrases("letter.thanks_again" if we_have_written else "letter.thanks")
-    kind = "complaint" if "complaint" in reading["categories"] else "order"
-    if number := reading["order_number"]:
-        return phrases(f"letter.{kind}_numbered", number=number)
-    return f"{phrases(f'letter.{kind}')} {phrases(f'letter.{kind}_ask_number')}"
+    number = reading["order_number"]
+    opening = phrases(f"letter.{_matter(reading)}{'_numbered' if number else ''}", number=number or "")
+    if reading["urgent"]:
+        opening += f" {phrases('letter.urgent')}"
+    if _matter(reading) == "order" and not number:
+        opening += f" {phrases('letter.order_ask_number')}"
+    return opening
+
+
+def _ending(state: State, sections: dict[Specialist, Section], phrases: Phrases) -> str:
+    """An invitation to write again, unless the reply has already made one or asked a question."""
+    reading = state["reading"]
+    if _is_about_an_order(reading):
+        # After the answers, so that an apology is not followed at once by a demand.
+        asks = _matter(reading) == "complaint" and not reading["order_number"]
+        return phrases("letter.complaint_ask_number") if asks else ""
+    we_ask = "inventory" in sections and "?" in sections["inventory"]["text"]
+    return "" if we_ask or "scheduler" in sections else phrases("letter.offer_help")
+
+
+def _matter(reading: Reading) -> str:
+    return "complaint" if "complaint" in reading["categories"] else "order"
 
 
 def _about_the_mail(state: State) -> list[Notice]:
     reading, attachments = state["reading"], state["mail"]["attachments"]
     notices = []
     if _is_about_an_order(reading):
-        notices.append(
-            notice(COMPLAINT if "complaint" in reading["categories"] else ORDER, needs_person=True)
-        )
+        notices.append(notice(COMPLAINT if _matter(reading) == "complaint" else ORDER, needs_person=True))
     if not reading["confident"]:
         notices.append(notice(UNSURE, needs_person=True))
     if attachments:

@@ -4,6 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_datetime, get_timezone_location
+from babel.units import format_unit
 from django.urls import reverse
 
 from agents.gaps import gap
@@ -36,8 +37,8 @@ def compose(finding: MeetingFinding, phrases: Phrases) -> Section:
         )
     if finding["intent"] == "offer":
         paragraphs.append(phrases("meeting.choose" if len(slots) > 1 else "meeting.choose_one"))
-    elif finding["intent"] in ("book", "move") and case.location:
-        paragraphs.append(phrases("meeting.location", location=case.location))
+    elif finding["intent"] in ("book", "move") and (particulars := writer.particulars()):
+        paragraphs.append(particulars)
     return Section(
         text="\n\n".join(paragraphs), facts=[*map(writer.fact, slots or case.meetings)], notices=[]
     )
@@ -48,7 +49,11 @@ class _Writer:
         self.case, self.phrases = case, phrases
         self.shop_zone = ZoneInfo(case.shop_zone)
         self.locale = languages.locale(phrases.language)
-        self.patterns = languages.words("times", phrases.language)["written"]
+        written = languages.words("times", phrases.language)["written"]
+        self.patterns = written.copy()
+        for regional in written.get("regional", []):
+            if case.shop_zone.startswith(tuple(regional["zones"])):
+                self.patterns |= regional
 
     def moment(self, moment: datetime) -> str:
         """On the shop's clock, named when the customer may be on another; and on theirs, if known."""
@@ -63,6 +68,14 @@ class _Writer:
         if self.case.writes_from_elsewhere:
             return self.phrases("meeting.in_our_zone", when=text, place=self._place())
         return text
+
+    def particulars(self) -> str:
+        """The place, and the length if it is the customer's own: the approver sees here what is booked."""
+        lines = [self.phrases("meeting.location", location=self.case.location)] if self.case.location else []
+        if minutes := self.case.minutes:
+            count, unit = (minutes, "duration-minute") if minutes % 60 else (minutes // 60, "duration-hour")
+            lines.append(self.phrases("meeting.length", length=format_unit(count, unit, locale=self.locale)))
+        return "\n".join(lines)
 
     def fact(self, moment: datetime) -> Fact:
         ours = moment.astimezone(self.shop_zone)

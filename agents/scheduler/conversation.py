@@ -28,7 +28,11 @@ def read(mail: Mail, reading: Reading, shop_zone: ZoneInfo) -> Conversation:
             request = Request(zone=earlier.zone)
             if offered:  # while we are only offering times, what they said about the meeting still holds
                 request = replace(
-                    request, ruled_out=earlier.ruled_out, existing=earlier.existing, verb=earlier.verb
+                    request,
+                    ruled_out=earlier.ruled_out,
+                    existing=earlier.existing,
+                    verb=earlier.verb,
+                    minutes=earlier.minutes,
                 )
             continue
         written = datetime.fromisoformat(turn["date"])
@@ -69,6 +73,7 @@ def _after(first: Request, second: Request) -> Request:
         existing=second.existing or first.existing,
         verb=second.verb or first.verb,
         several=second.several if second.wanted else first.several,
+        minutes=second.minutes or first.minutes,
         zone=second.zone or first.zone,
         zone_guessed=second.zone_guessed or first.zone_guessed,
     )

@@ -30,6 +30,7 @@ NO_MEETING = gettext_noop("The mail speaks of a meeting that the calendar does n
 ANOTHER_MEETING = gettext_noop("This customer also has a meeting on %(when)s, which stays as it is.")
 UNSURE_DAY = gettext_noop("The mail could mean another day than %(day)s. Check it before you approve.")
 CONTRADICTORY = gettext_noop("The mail names a date that does not exist, or that falls on another weekday.")
+HOLIDAY = gettext_noop("The mail counts from a holiday. Check that the times offered respect it.")
 ZONE_GUESSED = gettext_noop("The customer's time was taken to be UTC%(offset)s, from the mail's Date header.")
 ZONE_ASSUMED = gettext_noop(
     "The customer seems to be in another time zone but named none; the shop's was used."

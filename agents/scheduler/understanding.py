@@ -35,11 +35,19 @@ def understand(mail: Mail, reading: Reading, shop_zone: str, meetings: list[Meet
         shop_zone=shop_zone,
     )
     talk = conversation.read(mail, reading, ZoneInfo(shop_zone))
-    case = case.having(customers_zone=talk.request.zone, ruled_out=talk.request.ruled_out)
+    case = case.having(
+        customers_zone=talk.request.zone,
+        ruled_out=talk.request.ruled_out,
+        minutes=_bookable(talk.request.minutes),
+    )
     invitation = incoming.read(mail["calendar"], ZoneInfo(shop_zone)) if mail["calendar"] else None
     if invitation and invitation.start and invitation.method != "REPLY":
         return _from_invitation(case, invitation, invitation.start, meetings)
     return _from_words(case, _answering_which(talk, meetings), meetings)
+
+
+def _bookable(minutes: int | None) -> int | None:
+    return minutes if SHORTEST_MINUTES <= (minutes or 0) <= LONGEST_MINUTES else None
 
 
 def _from_invitation(
@@ -48,12 +56,11 @@ def _from_invitation(
     known = [m for m in meetings if invitation.uid and invitation.uid in (m.invitation_uid, str(m.uid))]
     if invitation.method == "CANCEL":
         return _changing(case, "cancel", known) if known else case.having(situation=Situation.NO_MEETING)
-    usable = SHORTEST_MINUTES <= (invitation.minutes or 0) <= LONGEST_MINUTES
     case = case.having(
         requested=start,
         wanted=[window_at(start, case.shop_zone)],
         ruled_out=[],
-        minutes=invitation.minutes if usable else None,
+        minutes=_bookable(invitation.minutes),
         # The calendar ignores events with this UID, and the rest of a series must stay busy.
         invitation_uid="" if known or invitation.repeats else invitation.uid,
         customers_zone=case.customers_zone or invitation.zone,
@@ -157,7 +164,7 @@ def _doubts(request: Request, case: Case) -> list[Notice]:
     if any(window.days.contradictory for window in request.wanted):
         doubts.append(notice(remarks.CONTRADICTORY))
     if request.moment is None:
-        return doubts
+        return [*doubts, notice(remarks.HOLIDAY)] if request.by_a_holiday else doubts
     window = next(window for window in request.wanted if window.moment)
     if window.days.unsure:
         doubts.append(notice(remarks.UNSURE_DAY, day=window.days.first))

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from datetime import time
 
-from agents.scheduler.grammar.tokens import Tokens
+from agents.scheduler.grammar.tokens import Token, Tokens
 
 LATEST_BARE_PM = 7  # "at 7" is in the evening, "at 8" in the morning
+ROUND_MINUTES = (5, 10, 15, 20, 25)
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,9 @@ class Clock:
 
 def read_clock(tokens: Tokens, index: int) -> Clock | None:
     """Whatever could be a time of day here. The caller decides whether a bare number is one."""
-    minutes, marked = 0, False
-    if tokens.at(index).has("before_hour"):
-        minutes, marked, index = tokens.at(index).number("before_hour"), True, index + 1
-    token = tokens.at(index)
+    minutes, index = _minutes_before(tokens, index)
+    token, marked = tokens.at(index), bool(minutes)
+    in_a_range = tokens.at(index - 1).has("between")
     if token.has("named_hour"):
         hour, marked = token.number("named_hour"), True
     elif token.has("clock"):
@@ -49,7 +49,7 @@ def read_clock(tokens: Tokens, index: int) -> Clock | None:
     with_unit = tokens.at(index + 1).has("hour") and not tokens.at(index + 2).has("place")
     index += 1 + with_unit
     if not minutes:
-        minutes, after = _minutes_after(tokens, index)
+        minutes, after = _minutes_after(tokens, index, in_a_range=in_a_range)
         marked, index = marked or after > index, after
     meridiem = tokens.at(index).number("meridiem") if tokens.at(index).has("meridiem") else None
     if hour > 23:
@@ -79,11 +79,41 @@ def read_range(tokens: Tokens, index: int) -> tuple[Clock, Clock] | None:
     return first, last
 
 
-def _minutes_after(tokens: Tokens, index: int) -> tuple[int, int]:
+def _minutes_before(tokens: Tokens, index: int) -> tuple[int, int]:
+    """“Half past”, “twenty to”, “dez para as”: the minutes, and the index of the hour."""
+    token = tokens.at(index)
+    if token.has("before_hour"):
+        return token.number("before_hour"), index + 1
+    at = tokens.skip(index + 1, "minute")
+    joiner, hour = tokens.at(at), tokens.at(at + 1)
+    named = tokens.skip(at + 1, "filler")
+    if not _is_round(token) or tokens.at(index - 1).has("from"):  # "from ten to twelve"
+        return 0, index
+    if joiner.has("towards") and tokens.at(named).has("named_hour") and not token.has("digits"):
+        return -token.number("number"), named  # "vinte para o meio-dia"
+    if not (joiner.has("past_hour", "to_hour") and hour.has("number", "named_hour")):
+        return 0, index
+    if joiner.has("past_hour"):
+        return token.number("number"), at + 1
+    # "10 to 12" and "ten to twelve people"
+    a_range = (token.has("digits") and at == index + 1) or not tokens.at(at + 2).meanings
+    return (0, index) if a_range else (-token.number("number"), at + 1)
+
+
+def _minutes_after(tokens: Tokens, index: int, *, in_a_range: bool) -> tuple[int, int]:
     token, following = tokens.at(index), tokens.at(index + 1)
     if token.has("after_hour"):
         return token.number("after_hour"), index + 1
-    # "às 3 e 30"; smaller numbers would be the other end of "entre 10 e 12".
-    if token.has("and") and following.has("digits") and 24 < following.number("digits") < 60:
-        return following.number("digits"), index + 2
+    if token.has("minus") and _is_round(following):
+        return -following.number("number"), index + 2
+    if token.has("and") and following.has("number"):
+        # "às 3 e 30", "a las nueve y diez"; but not "entre nove e dez", "às 10 e 15h" or "y 5 personas".
+        after = tokens.at(index + 2)
+        small = _is_round(following) and not in_a_range and after.meanings and not after.has("hour")
+        if small or 24 < following.number("number") < 60:
+            return following.number("number"), index + 2
     return 0, index
+
+
+def _is_round(token: Token) -> bool:
+    return token.has("number") and token.number("number") in ROUND_MINUTES

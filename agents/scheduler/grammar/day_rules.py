@@ -25,6 +25,8 @@ def day_of_month(tokens: Tokens, index: int) -> Piece | None:
     lead, token = tokens.at(index), tokens.at(at := tokens.skip(index, "day", "maybe_day"))
     if token.has("day_in_words") and (month := month_after(tokens, at + 1)):
         return Piece(month[0] | {"day": token.number("day_in_words")}, index, month[1])
+    if token.has("day_in_words") and tokens.at(at + 1).has("at") and not token.has("ordinal"):
+        return Piece({"day": token.number("day_in_words")}, index, at + 1, sure=False)  # "the ninth at 3"
     if not is_day(token):
         return None
     said: Said = {"day": token.number("number")}

@@ -34,6 +34,13 @@ class Today:
             return self._range(days, said)
         if days.first is None or days.last is None:
             return days
+        if later := timedelta(days=said.get("days_later", 0)):
+            days = replace(days, first=days.first + later, last=days.last + later, floating=False)
+        return self._bounded(days, said)
+
+    def _bounded(self, days: Days, said: Said) -> Days:
+        assert days.first
+        assert days.last
         match said.get("bound"):
             case "after":
                 return Days(days.last + timedelta(days=1))
@@ -59,7 +66,7 @@ class Today:
         if "day" in said or "numeric" in said:
             return self._dated(said)
         if "offset" in said:
-            day = self.day + timedelta(days=said["offset"]) + WEEK * said.get("weeks_later", 0)
+            day = self.day + timedelta(days=said["offset"])
             return Days(day, day, contradictory=said.get("weekday", day.weekday()) != day.weekday())
         if "week" in said:
             return self._in_week(_monday(self.day) + WEEK * said["week"], said)
@@ -101,9 +108,8 @@ class Today:
             day = next_weeks
         elif which is None and self.week_discussed:
             day = max(nearest, _monday(self.week_discussed) + timedelta(days=weekday))
-        day += WEEK * said.get("weeks_later", 0)
         unsure = which in ("coming", "following") and ahead > 1 and nearest != next_weeks
-        return Days(day, day, floating=which is None and "weeks_later" not in said, unsure=unsure)
+        return Days(day, day, floating=which is None, unsure=unsure)
 
     def _dated(self, said: Said) -> Days:
         readings = self._readings(said)

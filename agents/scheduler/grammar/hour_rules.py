@@ -2,7 +2,7 @@
 
 from agents.scheduler.grammar.clocks import read_clock, read_range
 from agents.scheduler.grammar.day_rules import day_of_month, month_after, past_nth
-from agents.scheduler.grammar.said import BOUNDS, Piece, ends_phrase
+from agents.scheduler.grammar.said import BOUNDS, Piece, Said, ends_phrase
 from agents.scheduler.grammar.tokens import Token, Tokens
 
 
@@ -12,7 +12,12 @@ def range_of_hours(tokens: Tokens, index: int) -> Piece | None:
         first, last = found
         if not month_after(tokens, last.end) and not _is_a_move(tokens, index):
             sure = first.marked or last.marked or (first.end > index + 1 and ends_phrase(tokens.at(last.end)))
-            return Piece({"hours": found, "between": lead.has("between")}, index, last.end, sure=sure)
+            said: Said = {
+                "hours": found,
+                "between": lead.has("between"),
+                "whole": _is_reserved(tokens, index),
+            }
+            return Piece(said, index, last.end, sure=sure)
     clock = read_clock(tokens, tokens.skip(index, "at", "from", *BOUNDS))
     if clock and tokens.at(clock.end).has("onwards") and (clock.marked or lead.has("at", "from")):
         return Piece({"hours": (clock, None)}, index, clock.end + 1)
@@ -52,11 +57,21 @@ def time_of_day(tokens: Tokens, index: int) -> Piece | None:
     with_part = tokens.at(tokens.skip(clock.end, "filler")).has("part") or following.has("part")
     if with_part and not tokens.at(index - 1).has("duration") and clock.hour > 1:  # "3 da tarde"
         return Piece({"clock": clock}, index, clock.end)
+    if "h" in lead.meanings.get("clock", "") and tokens.at(index - 1).has("of", "duration"):
+        return None  # "uma reunião de 1h30"
     if tokens.at(index).has("clock") or (
         clock.end > index + 1 and tokens.at(index - 1).has("weekday", "offset")
     ):
         return Piece({"clock": clock}, index, clock.end, sure=False)
     return None
+
+
+def _is_reserved(tokens: Tokens, index: int) -> bool:
+    """“Block out Monday 2 to 4”, but not “book me in any time from 2 to 4”."""
+    for token in map(tokens.at, range(index - 1, index - 8, -1)):
+        if token.has("reserve", "stop", "any_time", "meeting_noun"):
+            return token.has("reserve")
+    return False
 
 
 def _is_a_move(tokens: Tokens, index: int) -> bool:

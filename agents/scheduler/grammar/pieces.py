@@ -43,7 +43,7 @@ _PHRASES: dict[str, Callable[[str], Said]] = {
     "part": lambda value: {"part": _part(value)},
     "today_part": lambda value: {"offset": 0, "part": _part(value)},
     "week_of": lambda _: {"week_of": True},
-    "weeks_later": lambda value: {"weeks_later": int(value)},
+    "days_later": lambda value: {"days_later": int(value)},
     "same_time": lambda _: {"same_time": True},
     "same_day": lambda _: {"same_day": True},
     "zone": lambda value: {"zone": value},
@@ -55,6 +55,8 @@ _PHRASES: dict[str, Callable[[str], Said]] = {
 def _phrase(tokens: Tokens, index: int) -> Piece | None:
     if tokens.at(index).has("part_after_weekday") and tokens.at(index - 1).has("weekday"):
         return Piece({"part": _part(tokens.at(index).meanings["part_after_weekday"])}, index, index + 1)
+    if tokens.at(index).has("week_after_weekday") and tokens.at(index - 1).has("weekday"):
+        return Piece({"days_later": 7}, index, index + 1)
     for kind, value in tokens.at(index).meanings.items():
         if kind in _PHRASES:
             return Piece(_PHRASES[kind](value), index, index + 1)
@@ -71,9 +73,11 @@ def _zone(tokens: Tokens, index: int) -> Piece | None:
     if token.has("abbreviation"):
         plainly = token.raw.isupper() and token.text not in zones.ALSO_WORDS and len(token.text) > 2
         return Piece({"zone": _zone_of(token)}, index, index + 1, sure=plainly or before.has("based_in"))
-    after_hour = before.has("meridiem", "clock", "hour", "digits") and not token.opens_line
+    after_hour = before.has("meridiem", "clock", "hour", "number", "after_hour") and not token.opens_line
     if after_hour and token.has("of", "based_in") and following.has("place"):
         return Piece({"zone": _zone_of(following)}, index, index + 2, sure=False)
+    if after_hour and token.has("here"):
+        return Piece({"zone": zones.MINE}, index, index + 1, sure=False)
     if token.has("place") and (after_hour or before.raw == "("):
         return Piece({"zone": _zone_of(token)}, index, index + 1, sure=False)
     return None

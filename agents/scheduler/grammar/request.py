@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo
 
 from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.days import Days, Today
+from agents.scheduler.grammar.lending import completed, lend_day_of_an_aside, lend_refused_day
+from agents.scheduler.grammar.lengths import length_asked
 from agents.scheduler.grammar.mentions import Mention, mentions
 from agents.scheduler.grammar.roles import Context, Role
-from agents.scheduler.grammar.said import DAY_KEYS, HOUR_KEYS, only
 from agents.scheduler.grammar.tokens import Token, Tokens, tokenize
 from agents.scheduler.grammar.windows import Window
 from knowledge import languages
@@ -18,7 +19,6 @@ from knowledge import languages
 MOST_MENTIONS = 40
 # Where English is written with the month first.
 MONTH_FIRST_OFFSETS = (timedelta(hours=-10), timedelta(hours=-3))
-_OF_THE_DAY = DAY_KEYS | {"which", "year", "bound", "through", "week_of", "weeks_later", "month_part"}
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,10 @@ class Request:
     instead: bool = False  # a time in place of another, with no word for moving
     several: bool = False  # the customer left the choice to us
     pick: int | None = None  # among the times offered: 1 is the first and -1 the last
+    minutes: int | None = None  # how long the meeting is to be
     agrees: bool = False
     refuses: bool = False
+    by_a_holiday: bool = False  # “after Easter”, whose date is not known here
     zone: str | None = None  # the customer's, when they said
     zone_named: bool = False  # the times say whose clock they are on
     zone_guessed: bool = False  # "my time", with only the Date header to go by
@@ -67,11 +69,13 @@ def read(text: str, setting: Setting) -> Request:
     for mention, role in zip(timed, context.roles(), strict=True):
         by_role[Role.ASKED if role is Role.NAMED else role].append(mention)
     reader = _Reader(setting, tokens, found)
-    existing = [reader.window(mention) for mention in _completed(by_role[Role.EXISTING], context)]
+    existing = [reader.window(mention) for mention in completed(by_role[Role.EXISTING], context)]
     if existing and existing[0].one_day:
         reader.week_discussed = existing[0].days.first
-    asked = _uncorrected(_completed(by_role[Role.ASKED], context), context)
-    _lend_refused_day(by_role[Role.RULED_OUT], asked)
+    asked = _uncorrected(completed(by_role[Role.ASKED], context), context)
+    lend_refused_day(by_role[Role.RULED_OUT], asked)
+    if not any(window.one_day for window in existing):
+        lend_day_of_an_aside(by_role[Role.ASIDE], asked)
     wanted = [(mention, reader.window(mention)) for mention in asked]
     wanted = wanted or [(mention, reader.window(mention).doubted()) for mention in by_role[Role.PERHAPS]]
     wanted = _still_ahead(wanted, setting)
@@ -84,8 +88,10 @@ def read(text: str, setting: Setting) -> Request:
         instead=any(word.has("instead", "instead_of") for word in words),
         several=_leaves_a_choice(wanted, context),
         pick=_pick(tokens, context),
+        minutes=length_asked(context) or next((w.minutes for _, w in wanted if w.minutes), None),
         agrees=any(word.has("agree") for word in words),
         refuses=any(word.has("cannot") for word in words),
+        by_a_holiday=_counts_from_a_holiday(tokens),
         zone=reader.customers_zone,
         zone_named=any("zone" in mention.said for mention in found),
         zone_guessed=reader.zone_guessed,
@@ -118,7 +124,8 @@ class _Reader:
             del said["weekday"]
         elif days.contradictory and mention.doubts("day") and not mention.has_hour:
             del said["day"]
-        return Window.of(said, today.days(said), zone)
+        window = Window.of(said, today.days(said), zone)
+        return window.doubted() if "borrowed" in said else window
 
     def _today(self, in_zone: date) -> Today:
         written = self.setting.written
@@ -150,33 +157,12 @@ def _home(tokens: Tokens) -> str | None:
     return None
 
 
-def _completed(found: list[Mention], context: Context) -> list[Mention]:
-    """Lets mentions lend each other what they lack: “Tuesday at 3 or 4”, “next week. Maybe Friday?”."""
-    lent: list[Mention] = []
-    for index, mention in enumerate(found):
-        others = [*reversed(found[:index]), *found[index + 1 :]]
-        others.sort(key=lambda other: other.sentence != mention.sentence)
-        if not mention.has_day and (lender := next((other for other in others if other.has_day), None)):
-            mention.said = only(lender.said, _OF_THE_DAY | {"part"}) | mention.said
-            if not lender.has_hour and not context.is_alternative(lender):
-                lent.append(lender)
-        elif set(mention.said) & (DAY_KEYS | {"which"}) in ({"weekday"}, {"stretch"}):
-            weeks = [other for other in others if "week" in other.said]
-            if weeks and ("weekday" not in weeks[0].said or context.is_alternative(mention)):
-                mention.said["week"] = weeks[0].said["week"]
-        following = found[index + 1] if index + 1 < len(found) else None
-        bare = not mention.has_hour and "part" not in mention.said and "week" not in mention.pieces[0].said
-        if bare and following and following.has_day and context.is_alternative(mention):
-            mention.said |= only(following.said, HOUR_KEYS | {"part", "between", "zone"})
-    return [mention for mention in found if not any(mention is lender for lender in lent)]
-
-
-def _lend_refused_day(ruled_out: list[Mention], asked: list[Mention]) -> None:
-    """“I can't on Tuesday at 2. How about 3?”"""
-    refused = [mention for mention in ruled_out if mention.has_day and "clock" in mention.said]
-    for mention in asked:
-        if len(refused) == 1 and "clock" in mention.said and not mention.has_day:
-            mention.said |= only(refused[0].said, _OF_THE_DAY)
+def _counts_from_a_holiday(tokens: Tokens) -> bool:
+    return any(
+        token.has("after", "since", "before")
+        and any(word.has("holiday") for word in tokens[index : index + 4])
+        for index, token in enumerate(tokens)
+    )
 
 
 def _uncorrected(found: list[Mention], context: Context) -> list[Mention]:
@@ -239,7 +225,8 @@ def _pick(tokens: Tokens, context: Context) -> int | None:
 def _ordinal(before: Token, token: Token, after: Token, next_after: Token) -> int | None:
     if token.has("ordinal"):
         alone = after.has("stop", "comma", "pause", "suits", "agree", "filler", "or") and not after.has("of")
-        alone = alone or (not after.meanings and len(after.text) <= 4 and next_after.has("suits", "agree"))
+        short = after.has("small") or (not after.meanings and len(after.text) <= 4)
+        alone = alone or (short and next_after.has("suits", "agree"))
         # "A segunda" is the second; "na segunda" and "segunda" are Monday.
         if token.has("weekday"):
             alone = alone and before.has("to")

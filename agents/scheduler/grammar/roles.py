@@ -1,7 +1,7 @@
 """What a mention is doing in its sentence: asking for a time, ruling one out, or something else."""
 
 from enum import Enum, auto
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from agents.scheduler.grammar.mentions import Mention, word_before
 from agents.scheduler.grammar.tokens import Token, Tokens
@@ -13,10 +13,12 @@ class Role(Enum):
     RULED_OUT = auto()
     EXISTING = auto()  # the time of a meeting that the customer already has
     PERHAPS = auto()  # “a meeting about the party on Friday at 7”: the meeting's time, or the party's
+    ASIDE = auto()  # something else that is to come, on whose day the meeting may be
     UNRELATED = auto()
 
 
 FURTHEST_WORD = 40
+SHORTEST_TELLING_WORD = 4
 _ABOUT_MEETING = ("meeting", "meeting_noun", "suits", "move", "cancel", "cannot")
 
 
@@ -40,10 +42,10 @@ class Context:
             listed = index and self._joined_by(self.mentions[index - 1], mention, "or", "and")
             if listed and roles[-1] is Role.RULED_OUT and self._leads(self.mentions[index - 1], "except"):
                 role = Role.RULED_OUT
-            elif role is Role.NAMED and not listed and self._is_an_aside(mention, roles):
+            elif role is Role.NAMED and not listed and self._is_stray(mention, roles):
                 role = Role.UNRELATED
             roles.append(role)
-        return roles
+        return self._without_other_business(roles)
 
     def is_alternative(self, mention: Mention) -> bool:
         """Whether “or” puts it beside another mention."""
@@ -66,29 +68,82 @@ class Context:
     def free_words(self) -> list[Token]:
         return [token for index, token in enumerate(self.tokens) if index not in self._inside]
 
-    def refuses_at(self, index: int) -> bool:
+    def is_free(self, index: int) -> bool:
+        return index not in self._inside
+
+    def clause_around(self, start: int, end: int) -> tuple[list[Token], list[Token]]:
         ends = ("stop", "comma", "pause")
-        clause = (*self._walk(index - 1, -1, ends), *self._walk(index + 1, 1, ends))
-        return any(token.has("cannot", "except") for token in clause)
+        return self._walk(start - 1, -1, ends), self._walk(end, 1, ends)
+
+    def refuses_at(self, index: int) -> bool:
+        return any(token.has("cannot", "except") for token in chain(*self.clause_around(index, index + 1)))
 
     def _role(self, mention: Mention) -> Role:
         said = mention.said
         if said.get("which") == "gone" or said.get("offset", 0) < 0 or said.get("week", 0) < 0:
             return Role.UNRELATED
         before, after = self._around(mention, "stop", "comma", "pause", "dash")
-        if self._leads(mention, "instead_of"):
+        if self._leads(mention, "instead_of") or self._is_given_up(mention, before):
             return Role.EXISTING
         topic = self._topic(mention, before, after) or self._topic(mention, *self._around(mention, "stop"))
         if topic is Role.UNRELATED and mention.has_day and "clock" in said and _asks_to_meet(before):
             return Role.PERHAPS
-        if topic is Role.UNRELATED or (topic is None and mention.start > self._signature):
+        if topic is not Role.ASKED and mention.start > self._signature:
             return Role.UNRELATED
+        if topic is Role.UNRELATED:
+            to_come = not any(token.has("past", "goods") for token in (*before, *after))
+            timed = mention.has_hour or any(
+                token.has("arrive") for token in chain(*self._around(mention, "stop"))
+            )
+            return Role.ASIDE if to_come and timed else Role.UNRELATED
         if self._is_existing(mention, before, after):
             return Role.EXISTING
         return Role.RULED_OUT if self._is_ruled_out(mention, before, after) else topic or Role.NAMED
 
-    def _is_an_aside(self, mention: Mention, earlier: list[Role]) -> bool:
-        """A stray hour after a whole time has been asked for: “That's 7am for you”."""
+    def _without_other_business(self, roles: list[Role]) -> list[Role]:
+        """“The inspection is tomorrow at 8”: no list has every such word, so the clause's shape tells."""
+        subjects = {
+            index: self._own_subject(mention)
+            for index, mention in enumerate(self.mentions)
+            if roles[index] in (Role.ASKED, Role.NAMED)
+        }
+        firm = [self.mentions[index] for index, words in subjects.items() if not words]
+        # Where no hour is asked for elsewhere, this one may well be the meeting's: it takes more to doubt it.
+        enough = 1 if any("clock" in mention.said for mention in firm) else 2
+        asides = {
+            index
+            for index, words in subjects.items()
+            if (firm and len(words) >= enough) or (words and self._leads(self.mentions[index], "is"))
+        }
+        return [Role.ASIDE if index in asides else role for index, role in enumerate(roles)]
+
+    def _own_subject(self, mention: Mention) -> list[Token]:
+        """The unknown words that lead up to it, in a statement that says nothing of meeting."""
+        before, after = self._around(mention, "stop", "comma", "pause", "dash")
+        clause = (*before, *takewhile(lambda word: not word.has("and"), after))
+        if any(token.has(*_ABOUT_MEETING, "arrive", "reserve") for token in clause):
+            return []
+        rest = self._walk(mention.end, 1, ("stop",))
+        is_last = all(token.text for token in rest)
+        if is_last and "?" in self.tokens.at(mention.end + len(rest)).text:
+            return []
+        return [token for token in before if not token.meanings and len(token.text) >= SHORTEST_TELLING_WORD]
+
+    def _is_given_up(self, mention: Mention, before: list[Token]) -> bool:
+        """“We had said Monday at 2. Could it be Tuesday, same time?”, however the first part is put."""
+        later = [other for other in self.mentions if 0 <= other.sentence - mention.sentence <= 2]
+        later = [other for other in later if other.start > mention.start]
+        if "clock" not in mention.said or not later:
+            return False
+        if "same_time" in later[0].said:
+            return not self.is_alternative(mention)
+        between = self.tokens[mention.end : later[0].start]
+        moved = any(token.has("move") and token.sentence in self.moves for token in between)
+        refused = any(token.has("cannot", "elsewhere") for token in before)
+        return moved and not refused and self._leads(later[0], "towards")
+
+    def _is_stray(self, mention: Mention, earlier: list[Role]) -> bool:
+        """An hour after a whole time has been asked for: “That's 7am for you”."""
         asked = [other for other, role in zip(self.mentions, earlier, strict=False) if role is Role.ASKED]
         settled = any(
             other.has_day and "clock" in other.said and other.sentence < mention.sentence for other in asked
@@ -97,8 +152,9 @@ class Context:
 
     def _topic(self, mention: Mention, before: list[Token], after: list[Token]) -> Role | None:
         """The nearest telling word before the mention decides, or else the nearest after it."""
+        travels = mention.has_day and not any(token.has("meeting_noun") for token in after[:3])
         for token in (*before, *takewhile(lambda word: not word.has("and"), after)):
-            if token.has("elsewhere", "past") or (token.has("arrive") and mention.has_day):
+            if token.has("elsewhere", "past") or (token.has("arrive") and travels):
                 return Role.UNRELATED
             if token.has("meeting", "meeting_noun", "move", "cancel"):
                 return Role.ASKED

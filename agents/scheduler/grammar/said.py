@@ -24,7 +24,8 @@ class Said(TypedDict, total=False):
     offset: int
     week: int
     week_of: bool
-    weeks_later: int
+    days_later: int  # than the day named: “a week from Friday”, “the next day”
+    borrowed: bool  # the day is that of something else, like the train by which they come
     months_ahead: int
     within: int
     stretch: tuple[int, int]
@@ -35,6 +36,7 @@ class Said(TypedDict, total=False):
     clock: Clock
     hours: tuple[Clock | None, Clock | None]
     between: bool
+    whole: bool  # all of the range is to be booked
     part: tuple[time, time]
     same_time: bool
     zone: str

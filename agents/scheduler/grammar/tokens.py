@@ -142,4 +142,17 @@ def _lexicon(language: str) -> dict[tuple[str, ...], dict[str, str]]:
                 lexicon[tuple(shape.text for shape in _shapes(phrase))][kind] = value
     for name, key in zones.places(language).items():
         lexicon.setdefault(tuple(shape.text for shape in _shapes(name)), {"place": key})
+    for weekday, (name, *_) in data["values"]["weekday"].items():
+        for slip in _slips(fold(name)):
+            lexicon.setdefault((slip,), {"short_weekday": weekday})
     return dict(lexicon)
+
+
+def _slips(word: str) -> Iterator[str]:
+    """With an inner letter dropped, doubled or swapped. Other slips make too many real words."""
+    for index in range(1, len(word) - 1):
+        head, letter, tail = word[:index], word[index], word[index + 1 :]
+        yield head + letter * 2 + tail
+        yield head + tail[0] + letter + tail[1:]
+        if len(word) > 5:
+            yield head + tail

@@ -8,6 +8,7 @@ from agents.scheduler.grammar.said import Said
 from agents.scheduler.grammar.zones import zone_named
 
 LONGEST_MEETING_RANGE = timedelta(hours=1)  # "from 3 to 4" is a meeting; "from 2 to 5" is a choice
+LONGEST_ASKED = timedelta(hours=4)  # that a mail's words can book
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Window:
     since: time = time.min
     until: time = time.max
     same_time: bool = False  # as the meeting being moved
+    minutes: int | None = None  # when its end was named too
 
     @classmethod
     def of(cls, said: Said, days: Days, zone: str) -> "Window":
@@ -31,8 +33,9 @@ class Window:
             until = last.on_the_clock(part) if last else until
             if until <= since:  # "from 9 to 8", "in the morning, until 1"
                 until = until.replace(hour=until.hour + 12) if until.hour < 12 else time.max
-            if first and last and not said["between"] and _length(since, until) <= LONGEST_MEETING_RANGE:
-                return cls(days, zone, at=since)
+            longest = LONGEST_ASKED if said.get("whole") else LONGEST_MEETING_RANGE
+            if first and last and not said["between"] and (length := _length(since, until)) <= longest:
+                return cls(days, zone, at=since, minutes=length // timedelta(minutes=1))
         return cls(days, zone, since=since, until=until, same_time="same_time" in said)
 
     @property

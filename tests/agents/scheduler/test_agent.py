@@ -50,6 +50,20 @@ def test_a_definite_free_time_is_held_once_however_often_the_mail_is_read():
     assert (holds(), Meeting.objects.count()) == ([at(TUE, 15)], 0)
 
 
+def test_a_length_in_words_is_held_and_confirmed():
+    finding = investigate("Could we meet for an hour and a half on Tuesday at 3?")
+
+    assert CalendarChange.objects.holding().get().end == at(TUE, 16, 30)
+    assert reply(finding).endswith("Length: 90 minutes")
+
+
+def test_a_british_shop_writes_the_day_before_the_month():
+    finding = investigate("Can we talk Tuesday at 3?")
+    finding["details"]["shop_zone"] = "Europe/London"
+
+    assert f"Tuesday {at(TUE, 15).day} {at(TUE, 15):%B}" in reply(finding)
+
+
 def test_a_taken_closed_or_passed_time_gets_three_near_ones_and_holds_nothing():
     book(at(TUE, 15), BEN)
 

@@ -66,6 +66,13 @@ DEFINITE = {
         ("I can be there tomorrow at 3 and have to leave by 5.", "03-04 15:00"),
         ("Is a call at 10:00 GMT on 9 March possible? That's 7am for you.", "03-09 07:00"),
         ("Meeting request\nDate: March 9\nTime: 3:00 PM", "03-09 15:00"),
+        ("Could I come Friday at half two? My coach pulls in at 1:50.", "03-05 14:30"),
+        ("The audit is tomorrow at 8. Could we talk Monday at 11?", "03-08 11:00"),
+        ("I need a consultation. My preference is Friday at 3.", "03-05 15:00"),
+        ("The fair ends on the 11th at 6pm. Can we meet the next day at 10?", "03-12 10:00"),
+        ("Can we meet Friday week at ten to eleven?", "03-12 10:50"),
+        ("We are ten to twelve people. Can we meet Firday at 25 past 3?", "03-05 15:25"),
+        ("Please block out 2-4pm on Monday.", "03-08 14:00"),
     ],
     "pt": [
         ("da pra ser terça 3 da tarde?", "03-09 15:00"),
@@ -88,6 +95,13 @@ DEFINITE = {
         ("Não seria possível uma reunião na sexta às 11h?", "03-05 11:00"),
         ("Preciso remarcar a reunião de sexta às 10h para segunda às 14h.", "03-08 14:00"),
         ("Quero orçar 10 cadeiras e marcar uma visita na 6ª feira pelas 10h.", "03-05 10:00"),
+        ("Posso ir sexta às três menos um quarto?", "03-05 14:45"),
+        ("Posso ir sexta às vinte para o meio-dia?", "03-05 11:40"),
+        ("Posso ir sexta às dez para as fotos?", "03-05 10:00"),
+        ("Falamos na sexta às 14h aqui dos Açores?", "03-05 12:00"),
+        ("Podemos reunir de hoje a oito dias, às nove e dez?", "03-10 09:10"),
+        ("Marcamos dia vinte e dois às 9h?", "03-22 09:00"),
+        ("Tinha marcado terça às 10h. Dá pra jogar pra quinta dia 11 às 16h?", "03-11 16:00"),
     ],
     "es": [
         ("¿El martes a la 1 del mediodía?", "03-09 13:00"),
@@ -104,6 +118,11 @@ DEFINITE = {
         ("El lunes no puedo. ¿Qué tal el martes a las 10?", "03-09 10:00"),
         ("Hice el pedido el lunes. ¿Podemos hablar el viernes a mediodía?", "03-05 12:00"),
         ("¿Podemos cambiar la cita del viernes a las 10 al lunes a las 12?", "03-08 12:00"),
+        ("¿Podemos recorrer la cita del jueves a las 10 para el viernes a las 11?", "03-05 11:00"),
+        ("Quiero recorrer la tienda el viernes a las 3.", "03-05 15:00"),
+        ("Llego mañana diez para las once a la cita.", "03-04 10:50"),
+        ("¿Puedo ir el viernes a las diez para una prueba?", "03-05 10:00"),
+        ("Voy el viernes. ¿A las 2 me atienden?", "03-05 14:00"),
     ],
 }
 NOT_DEFINITE = {
@@ -125,6 +144,11 @@ NOT_DEFINITE = {
         "Can we meet on Tuesday, March 10 at 3pm?",
         "Can we meet on February 30 at 3pm?",
         "Please cancel our meeting on Friday at 10.",
+        "The conference is Friday at 3. When could we meet?",
+        "Are you free on Thursday afternoon? I have to collect the kids at 3.15.",
+        "I need them by Friday. Can we talk at 3?",
+        "Can we meet Friday at 10? Another option would be Monday at 2.",
+        "I'm free on Friday from ten to twelve.",
     ],
     "pt": [
         "Podemos marcar semana que vem de manhã?",
@@ -133,6 +157,7 @@ NOT_DEFINITE = {
         "Posso amanhã a partir das 14h.",
         "Podemos conversar amanhã por 2 horas?",
         "Pode ser dia 9 ou 10 às 14h.",
+        "Posso ir sexta entre nove e dez.",
     ],
     "es": [
         "¿Podemos vernos el martes por la mañana?",
@@ -192,6 +217,36 @@ def test_a_vague_wish_keeps_its_days_and_hours(language, text, first, last, sinc
 )
 def test_days_can_be_ruled_out(language, text, weekdays):
     assert {day for window in asked(language, text).ruled_out for day in window.days.weekdays} == weekdays
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "minutes"),
+    [
+        ("en", "Have you got half an hour on Monday?", 30),
+        ("en", "Can we meet Friday at 3? It should take 15-20 minutes.", 20),
+        ("en", "I'd like a one-hour demo.", 60),
+        ("en", "Can we meet Monday from 3 to 3:45?", 45),
+        ("pt", "Queria uma reunião de uma hora e meia.", 90),
+        ("pt", "Topa uma call de 1h15 amanhã?", 75),
+        ("es", "Con media hora me basta.", 30),
+        ("en", "We live 20 minutes away. Can we meet? I waited an hour last time.", None),
+        ("en", "Can we meet half an hour later?", None),
+        ("en", "Can I book a demo of the 30 minute timer?", None),
+        ("en", "Can we talk in 2 hours?", None),
+        ("en", "Can we meet for 9 hours?", None),
+        ("pt", "A reunião pode ser sexta às 2 horas?", None),
+        ("es", "Quisiera pedir una hora para el viernes.", None),
+    ],
+)
+def test_only_the_meetings_own_length_is_read(language, text, minutes):
+    assert asked(language, text).minutes == minutes
+
+
+def test_an_hour_with_no_day_takes_that_of_the_journey_and_says_that_it_is_unsure():
+    request = asked("en", "My train gets in at 13:50 on Friday. Could we meet at 3?")
+
+    assert on_the_shops_clock(request) == "03-05 15:00"
+    assert request.wanted[0].days.unsure
 
 
 def test_my_time_falls_back_on_the_date_header_and_says_that_it_guessed():

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from agents.mcp.results import MeetingResult
-from agents.scheduler import offers
+from agents.scheduler import offers, remarks
 from agents.scheduler.case import Situation
 from agents.scheduler.understanding import understand
 from knowledge import languages
@@ -176,3 +176,29 @@ def test_asking_after_a_meeting_confirms_it():
 @pytest.mark.parametrize("language", languages.CODES)
 def test_every_situation_has_its_sentence(language):
     assert {f"meeting.{situation}" for situation in Situation} <= set(shipped(language))
+
+
+def test_the_length_asked_for_still_holds_when_an_offered_time_is_picked():
+    case = case_of("The second one.", theirs("Could we meet for an hour next week?"), ours(*OFFERED))
+
+    assert (case.requested, case.minutes) == (OFFERED[1], 60)
+
+
+def test_the_same_time_on_another_day_needs_no_meeting_in_the_calendar():
+    case = case_of(
+        "Teníamos cita el martes a las 10. ¿La recorremos al jueves, a la misma hora?", language="es"
+    )
+
+    assert case.requested == at(THU, 10)
+
+
+def test_the_approver_is_told_when_the_mail_counts_from_a_holiday():
+    case = case_of("Could we meet some time after Easter?")
+
+    assert [doubt["text"] for doubt in case.doubts] == [remarks.HOLIDAY]
+
+
+def test_a_meeting_brought_forward_keeps_its_day():
+    case = case_of("Could we bring Friday's 4pm call forward to 2?", meetings=[at(FRI, 16)])
+
+    assert (case.kind, case.requested) == ("move", at(FRI, 14))

@@ -27,14 +27,14 @@ CONVERSATIONS = {
     "pt": [
         ("Podemos marcar uma reunião na semana que vem, de manhã?", "Temos estes horários livres"),
         ("Pode ser a segunda opção, obrigada.", "está marcada para terça-feira"),
-        ("Tive um imprevisto. Podemos remarcar a reunião para quinta às 16h?", "Remarcamos a nossa reunião"),
-        ("Desculpe, preciso cancelar a nossa reunião.", "Cancelamos a nossa reunião de quinta-feira"),
+        ("Tive um imprevisto. Podemos remarcar a reunião para quinta às 16h?", "passou para quinta-feira"),
+        ("Desculpe, preciso cancelar a nossa reunião.", "cancelada a nossa reunião de quinta-feira"),
     ],
     "es": [
         ("¿Podemos tener una reunión la semana que viene por la mañana?", "Tenemos libres estos horarios"),
         ("La segunda opción me viene bien, gracias.", "confirmada para el martes"),
-        ("Me ha surgido algo. ¿Podemos cambiar la reunión al jueves a las 4?", "nuestra reunión al jueves"),
-        ("Lo siento, tengo que cancelar nuestra reunión.", "cancelado nuestra reunión del jueves"),
+        ("Me ha surgido algo. ¿Podemos cambiar la reunión al jueves a las 4?", "reunión pasa al jueves"),
+        ("Lo siento, tengo que cancelar nuestra reunión.", "cancelada nuestra reunión del jueves"),
     ],
 }
 
