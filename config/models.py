@@ -43,7 +43,7 @@ class Heartbeat(models.Model):
 
 
 class ModelPace(models.Model):
-    """The longest that a slow chat model has lately kept silent before it went on to answer."""
+    """The longest that a chat model has lately kept silent before it went on to answer."""
 
     name = models.TextField(primary_key=True)
     longest_silence = models.FloatField(help_text="In seconds.")

@@ -5,11 +5,11 @@ looks like a hung one. So the limit on silence is learnt. A call that passes it 
 if the model does answer, it was only slow, and gets more time from then on.
 """
 
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -56,13 +56,13 @@ class _Listener(BaseCallbackHandler):
 
 _listener: ContextVar[_Listener | None] = ContextVar("listener to the model", default=None)
 register_configure_hook(_listener, inheritable=True)
-_unhurried = ContextVar("whether silence has no limit", default=False)
+_hurried = threading.Event()
 _late: dict[str, float] = {}  # noted by calls that were left, whose threads have no database connection
 
 
 def wait_for(name: str, call: Callable[[], T]) -> T:
     """The call's result. Raises GaveUpError if the model or its server seems hung."""
-    limit = settings.MAILROOM_CHAT_SECONDS if _unhurried.get() else _silence_allowed(name)
+    limit = _silence_allowed(name)
     listener, answer = _Listener(name), Future[T]()
     threading.Thread(target=copy_context().run, args=[_make, call, listener, answer], daemon=True).start()
     try:
@@ -74,14 +74,9 @@ def wait_for(name: str, call: Callable[[], T]) -> T:
     return result
 
 
-@contextmanager
-def unhurried() -> Iterator[None]:
-    """For trying a model out, which also measures it."""
-    token = _unhurried.set(True)
-    try:
-        yield
-    finally:
-        _unhurried.reset(token)
+def hurry() -> None:
+    """For a queue's workers, whom other mail waits for. A command at a terminal waits out any silence."""
+    _hurried.set()
 
 
 def answered_late(name: str) -> bool:
@@ -123,10 +118,13 @@ def too_long() -> str:
 
 
 def _silence_allowed(name: str) -> float:
-    pace = ModelPace.objects.filter(name=name, seen_at__gt=timezone.now() - REMEMBERED_FOR).first()
-    return max(LEAST_SECONDS, MARGIN * pace.longest_silence if pace else 0)
+    """A model that has never answered may be as slow as any."""
+    pace = ModelPace.objects.filter(name=name).first() if _hurried.is_set() else None
+    return max(LEAST_SECONDS, MARGIN * pace.longest_silence) if pace else math.inf
 
 
 def _learn(name: str, silence: float) -> None:
-    if MARGIN * silence > LEAST_SECONDS and MARGIN * silence > _silence_allowed(name):
-        ModelPace(name=name, longest_silence=silence, seen_at=timezone.now()).save()
+    now = timezone.now()
+    recent = ModelPace.objects.filter(name=name, seen_at__gt=now - REMEMBERED_FOR)
+    if not recent.filter(longest_silence__gte=silence).exists():
+        ModelPace.objects.update_or_create(name=name, defaults={"longest_silence": silence, "seen_at": now})

@@ -12,7 +12,7 @@ import httpx
 import ollama
 from django.conf import settings
 
-from agents.chat import Agent, calls, context, patience, prompts
+from agents.chat import Agent, calls, context, prompts
 from agents.chat.providers import ollama_client_options
 from agents.chat.reading import ANSWER_TOKENS, Opinion
 from config.errors import MailroomError
@@ -63,8 +63,7 @@ def try_model(name: str) -> Trial:
     """Has the model read one easy mail, as it will read real ones."""
     began = time.monotonic()
     mail = context.fenced("new_mail", TRIAL_MAIL)
-    with patience.unhurried():
-        opinion = calls.structured(name, prompts.READ, mail, Opinion, max_tokens=ANSWER_TOKENS)
+    opinion = calls.structured(name, prompts.READ, mail, Opinion, max_tokens=ANSWER_TOKENS)
     categories = {request.category for request in opinion.requests}
     quantities = [product.quantity for product in opinion.products]
     understood = opinion.sender == "customer" and categories == {"product"} and quantities == [3]

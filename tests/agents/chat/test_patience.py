@@ -16,6 +16,8 @@ from tests.servers.ollama import MODEL, Dripping
 def short_limits(monkeypatch):
     monkeypatch.setattr(patience, "LEAST_SECONDS", 0.3)
     monkeypatch.setattr(patience, "_late", {})
+    monkeypatch.setattr(patience, "_hurried", threading.Event())
+    patience.hurry()
 
 
 def ask():
@@ -29,6 +31,7 @@ def known_to_pause(seconds, *, days_ago=0):
 
 @pytest.mark.parametrize("midway", [False, True])
 def test_a_silent_model_is_left_and_rested(ollama, midway):
+    known_to_pause(0.01)
     ollama.hang()
     if midway:
         ollama.say(Dripping("Dear customer", pause=0, then_hang=True))
@@ -55,6 +58,7 @@ def test_a_model_that_never_stops_writing_meets_the_overall_limit(ollama, settin
 
 
 def test_a_model_that_answers_after_it_was_left_gets_longer_and_is_used_again(ollama):
+    known_to_pause(0.01)
     go_on = threading.Event()
     ollama.say(lambda _request: go_on.wait() and "Late")
     with pytest.raises(health.ModelError):
@@ -67,23 +71,28 @@ def test_a_model_that_answers_after_it_was_left_gets_longer_and_is_used_again(ol
     assert Heartbeat.objects.get(part="model").error == ""
 
 
-def test_a_model_known_to_be_slow_is_waited_for_until_that_is_long_ago(ollama):
-    known_to_pause(60, days_ago=6)
-    ollama.say(Dripping("Hello", pause=0.5))
+@pytest.mark.parametrize(("days_ago", "kept"), [(6, True), (8, False)])
+def test_a_model_known_to_be_slow_is_waited_for_and_measured_anew_after_a_week(ollama, days_ago, kept):
+    known_to_pause(60, days_ago=days_ago)
+    ollama.say(Dripping("Hello", pause=0.4))
+
     assert ask() == "Hello"
-
-    ModelPace.objects.update(seen_at=timezone.now() - timedelta(days=8))
-    ollama.hang()
-    with pytest.raises(health.ModelError, match="said nothing"):
-        ask()
+    assert (ModelPace.objects.get().longest_silence == 60) is kept
 
 
-def test_a_trial_waits_for_a_slow_model_and_measures_it(ollama):
-    ollama.say(Dripping("Hello", pause=0.5))
+def test_a_model_that_has_never_answered_is_waited_for_and_measured(ollama):
+    ollama.say(Dripping("Hello", pause=0.4))
 
-    with patience.unhurried():
-        assert ask() == "Hello"
-    assert ModelPace.objects.get().longest_silence >= 0.5
+    assert ask() == "Hello"
+    assert ModelPace.objects.get().longest_silence >= 0.4
+
+
+def test_a_command_at_a_terminal_waits_out_a_silence(ollama):
+    patience._hurried.clear()
+    known_to_pause(0.01)
+    ollama.say(Dripping("Hello", pause=0.4))
+
+    assert ask() == "Hello"
 
 
 def test_a_frozen_server_is_left_early_however_slow_its_model(ollama, monkeypatch):

@@ -25,6 +25,9 @@ class Command(MailroomCommand):
         for_approvals = os.environ.get("Q_CLUSTER_NAME") == queues.APPROVALS
         # Loaded once before forking, so that workers share the memory and a replacement starts at once.
         importlib.import_module("triage.tasks")
+        from agents.chat import patience
+
+        patience.hurry()
         if not for_approvals:
             _load_what_reads_mail()
         forking.get_ready()
