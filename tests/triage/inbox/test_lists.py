@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.contrib import admin
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -87,10 +86,12 @@ def test_counts_stop_at_the_limit(staff):
 
 def test_more_mail_takes_no_more_queries_and_loads_no_file(desk, drafted):
     def queries():
-        with CaptureQueriesContext(connection) as captured:
+        # Django's own log of queries has no text for a prepared one.
+        made = []
+        with connection.execute_wrapper(lambda run, sql, *rest: made.append(sql) or run(sql, *rest)):
             for page in ("/inbox/", "/inbox/?q=webcams", "/admin/triage/approval/"):
                 desk.get(page)
-        return [query["sql"] for query in captured]
+        return made
 
     drafted()
     few = queries()
