@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
-from knowledge.text import storable
+from knowledge.text import as_utf8, storable
 
 LIMIT_BYTES = 50 * 2**20
 # Offered more code pages, the detector takes short Western texts for Baltic or Mac ones.
@@ -67,6 +67,8 @@ def tidy(text: str) -> str:
 
 
 def decode(content: bytes) -> str:
+    if (text := as_utf8(content)) is not None:
+        return text
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
     if best is None:
         raise UnreadableDocument(_("It is not text in any usual encoding. Save it as UTF-8."))

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.catalogue.files.columns import HEADER_SEARCH_ROWS, recognised
 from knowledge.catalogue.files.problems import CatalogueError
-from knowledge.text import storable
+from knowledge.text import as_utf8, storable
 
 ROW_LIMIT = 500_000
 BYTE_LIMIT = 200 * 2**20
@@ -69,6 +69,8 @@ def _clean(text: str) -> str:
 def _decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    if (text := as_utf8(content)) is not None:
+        return text
     encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
     if (best := from_bytes(content, cp_isolation=encodings, threshold=1.0).best()) is None:
         raise CatalogueError(_("The file’s text encoding is not known. Save it as CSV UTF-8."))

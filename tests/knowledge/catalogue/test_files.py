@@ -27,6 +27,10 @@ def workbook(*lines, formats=()):
     return saved.getvalue()
 
 
+def test_utf8_whose_only_odd_sign_is_the_euro_is_not_taken_for_another_encoding():
+    assert rows("sku,name,price,stock\nA,Voucher €5,€5.00,3".encode()) == [("A", "Voucher €5", "5.00", 3)]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", [";", "\t", "|"])
 def test_an_erp_report_reads_like_a_clean_file(encoding, separator):
