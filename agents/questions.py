@@ -19,26 +19,62 @@ _NUMBERING = re.compile(r"^(?:\d{1,2}[.)]|[-*•])\s+")
 def questions_of(mail: Mail, reading: Reading) -> list[Question]:
     language = reading["language"]
     sentences = [sentence["text"] for sentence in reading["sentences"]]
-    picked = [text for text in reading["questions"] if text.strip()]
-    picked = picked or [text for text in sentences if "?" in text]
-    picked = _joined(picked or [mail["text"].strip()[:WHOLE_MAIL_LIMIT] or mail["subject"]], sentences)
-    # Beside a real question, "I have my receipt" is background, and wants no answer of its own.
-    asked = [text for text, after in pairwise([*picked, ""]) if _asks(text, after, language)] or picked
+    picked = _joined(_picked(mail, reading), sentences, language)
+    asked = _asked(picked, language)
     background = [text for text in picked if text not in asked and words_in(text, language)]
-    questions = []
+    # What is said of a meeting is all days and hours, and would draw in the opening times.
+    beside = {sentence["text"] for sentence in reading["sentences"] if sentence["category"] == "meeting"}
+    questions: list[Question] = []
     for text in asked:
-        context = dict.fromkeys(
-            [*_around(text, sentences, asked, language), mail["subject"], *background[:2]]
-        )
-        questions.append(Question(_NUMBERING.sub("", text), language, tuple(filter(str.strip, context))))
+        around = [*_around(text, sentences, asked, language), mail["subject"], *background[:2]]
+        if questions and not has_topic(text, language):
+            # All else in the mail would lead back to the first answer, and this one would go unnoticed.
+            around = []
+        context = dict.fromkeys(part for part in around if part.strip() and part not in {text, *beside})
+        questions.append(Question(_NUMBERING.sub("", text), language, tuple(context)))
     return questions
+
+
+def has_topic(text: str, language: str) -> bool:
+    return any(map(is_topic, terms_in(text, language)))
+
+
+def _picked(mail: Mail, reading: Reading) -> list[str]:
+    language = reading["language"]
+    picked = [text for text in reading["questions"] if text.strip()]
+    questions = [sentence for sentence in reading["sentences"] if "?" in sentence["text"]]
+    if not picked:
+        whole = mail["text"].strip()[:WHOLE_MAIL_LIMIT] or mail["subject"]
+        return [sentence["text"] for sentence in questions] or [whole]
+    if any(_asks(text, "", language) for text in picked):
+        return picked
+    # Only the scene or the subject was picked out, so the question itself is among the rest.
+    return picked + [
+        sentence["text"]
+        for sentence in questions
+        if sentence["category"] is None
+        or (sentence["category"] != "meeting" and has_topic(sentence["text"], language))
+    ]
+
+
+def _asked(picked: list[str], language: str) -> list[str]:
+    """Beside a real question, "I have my receipt" and "Just wondering" want no answer of their own."""
+    asked: list[str] = []
+    for text, following in pairwise([*picked, ""]):
+        trails = bool(asked) and asked[-1].endswith("?") and not has_topic(text, language)
+        # After a question, a mere wish is an afterthought too.
+        if not (trails and text.endswith(".")) and _asks(text, "?" if trails else following, language):
+            asked.append(text)
+    return asked or picked
 
 
 def _around(question: str, sentences: list[str], asked: list[str], language: str) -> list[str]:
     """The sentences that say what "it" is or where the customer lives, nearest first."""
-    own = [at for at, sentence in enumerate(sentences) if sentence in question] or [0]
+    own = [at for at, sentence in enumerate(sentences) if sentence in question]
+    if not own:
+        return []
     first = next((at for at in own if question.startswith(sentences[at])), own[0])
-    has_topic = any(map(is_topic, terms_in(question, language)))
+    stands_alone = has_topic(question, language)
 
     def is_question(sentence: str) -> bool:
         return "?" in sentence or any(sentence in other for other in asked)
@@ -47,23 +83,33 @@ def _around(question: str, sentences: list[str], asked: list[str], language: str
     before = [
         sentence
         for sentence in reversed(sentences[:first][-SENTENCES_BEFORE:])
-        if not (has_topic and is_question(sentence)) or any(map(is_country, terms_in(sentence, language)))
+        if not (stands_alone and is_question(sentence)) or any(map(is_country, terms_in(sentence, language)))
     ]
-    after = [sentence for sentence in sentences[own[-1] + 1 :][:1] if not is_question(sentence)]
+    following = sentences[own[-1] + 1 :][:1]
+    after = [sentence for sentence in following if not ("?" in question and is_question(sentence))]
     return [sentence for sentence in [*before, *after] if len(sentence.split()) > FEW_WORDS]
 
 
-def _joined(picked: list[str], sentences: list[str]) -> list[str]:
+def _joined(picked: list[str], sentences: list[str], language: str) -> list[str]:
     """One question where there were two: a repeat, or a tail like "Is it free?"."""
     joined: list[str] = []
     for text in dict.fromkeys(picked):
         last = next((at for at, sentence in enumerate(sentences) if at and text.endswith(sentence)), 0)
-        is_tail = last and len(sentences[last].split()) <= FEW_WORDS
+        is_tail = last and _is_tail(sentences[last], language)
         if joined and is_tail and joined[-1].endswith(sentences[last - 1]):
             joined[-1] += f" {sentences[last]}"
         else:
             joined.append(text)
     return [text for text in joined if not any(text in other for other in joined if other != text)]
+
+
+def _is_tail(sentence: str, language: str) -> bool:
+    """It asks only how long, how much or the like, of whatever came before."""
+    if len(sentence.split()) <= FEW_WORDS:
+        return True
+    if sentence.endswith(".") or has_topic(sentence, language):
+        return False
+    return all(word.meanings for word in words_in(sentence, language))
 
 
 def _asks(text: str, following: str, language: str) -> bool:

@@ -1,5 +1,6 @@
 """The researcher: for each question, the passage that answers it, or word that the documents don't say."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_noop
 from rapidfuzz import fuzz
 
 from agents.notices import notice
-from agents.questions import questions_of
+from agents.questions import has_topic, questions_of
 from agents.state import Answer, Mail, Notice, Passage, Reading, ResearchFinding, Revision
 from agents.trace import Trace
 from config.errors import MailroomError
@@ -17,6 +18,7 @@ from knowledge.documents.current import current_passages
 from knowledge.documents.translations import translated
 
 if TYPE_CHECKING:
+    from knowledge.documents.questions import Question
     from knowledge.documents.search import Hit
 
 QUESTION_LIMIT = 8
@@ -33,6 +35,7 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> ResearchFinding:
     language, questions = reading["language"], questions_of(mail, reading)
     with trace.step("search") as step:
         results = search_all(questions[:QUESTION_LIMIT], RELATED + 1, without_message=mail["id"])
+        results = _without_strays(questions, results)
         used = [hits[0] for hits in results if hits and hits[0].answers]
         step["result"] = "; ".join(f"{hit.file} › {hit.heading}" for hit in used) or "the documents don't say"
     answers = [
@@ -45,6 +48,17 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> ResearchFinding:
     notices = _remarks(results, unread=len(questions) - len(results))
     confident = len(used) == len(answers) and not notices and all(hit.score >= SURE_FROM for hit in used)
     return ResearchFinding(answers=answers, confident=confident, notices=notices)
+
+
+def _without_strays(questions: list["Question"], results: list[list["Hit"]]) -> list[list["Hit"]]:
+    """A follow-up like "How do I prove it?" easily finds proof of something else, so it must be sure."""
+    kept = results[:1]
+    for question, hits in zip(questions[1:], results[1:], strict=False):
+        if hits and hits[0].score < SURE_FROM and not has_topic(question.text, question.language):
+            kept.append([replace(hit, answers=False) for hit in hits])
+        else:
+            kept.append(hits)
+    return kept
 
 
 def _remarks(results: list[list["Hit"]], unread: int) -> list[Notice]:
@@ -90,7 +104,7 @@ def _answered(
     excerpt, foreign = (passage["excerpt"], passage["language"] != language) if passage else ("", False)
     if passage and foreign and models.Translation.objects.filter(language=language).exists():
         row = _unchanged(passage, current_passages(passage["file"]))
-        within = excerpts.as_text(row.sentences) if row else excerpt
+        within = excerpts.as_text(row.sentences, row.heading) if row else excerpt
         if wording := translated(excerpt, within=within, language=language, without_message=message_id):
             excerpt, foreign = wording, False
     return Answer(
@@ -153,7 +167,11 @@ def _as_it_stands(old: Passage) -> Passage | None:
         if fuzz.partial_ratio(sentence["text"], old["excerpt"]) >= 85
         or (sentence["kind"] != "row" and fuzz.partial_ratio(sentence["text"], old["text"]) < 85)
     ]
-    excerpt = row.sentences[0]["text"] if row.saved_answer_id else excerpts.as_text(told or row.sentences)
+    excerpt = (
+        row.sentences[0]["text"]
+        if row.saved_answer_id
+        else excerpts.as_text(told or row.sentences, row.heading)
+    )
     return Passage(
         file=old["file"],
         heading=row.heading,

@@ -20,7 +20,7 @@ def questions_in(sentences: list[Sentence], subject: str, language: str) -> list
             lead_in = ""
         elif text.endswith(".") and following and _asks_about_it(following, language):
             lead_in = text
-        elif _leans_back(text, language):
+        elif text != subject and _leans_back(text, language):
             questions.append(f"{_context(sentences[:position], subject)} {text}".strip())
         else:
             questions.append(text)

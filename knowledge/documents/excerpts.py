@@ -1,46 +1,78 @@
 """Picks the sentences of a passage that a reply should say, and writes them as plain text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from knowledge import languages
+from knowledge.documents.places import is_place
 from knowledge.text import fold
 
 if TYPE_CHECKING:
     from knowledge.documents.splitting import Sentence
 
-CLOSE = 0.1  # a sentence that scores within this of the best is as likely to be the answer
+# How far a sentence may score below the best, in logarithms of odds.
+CLOSE = 1.3  # it may as well be the answer
+WITHIN_REACH = 2.5  # it is worth telling for a word of the question that the best lacks
+ON_THE_SUBJECT = 5.0
+PRONOUN_WITHIN = 2  # words
 
 
 def choose(
     sentences: Sequence["Sentence"], scores: Sequence[float], met: Sequence[set[str]], language: str
 ) -> list["Sentence"]:
     """`met` holds, for each sentence, the question's words that it speaks of."""
-    order = sorted(range(len(sentences)), key=lambda at: -scores[at])
-    best = order[0]
-    chosen = {at for at in order[:3] if scores[best] - scores[at] <= CLOSE and met[at] >= met[best]}
-    for at in order:
-        # A question in two parts, like price and time, may be answered in two places.
-        if len(chosen) < 4 and met[at].difference(*(met[other] for other in chosen)):
-            chosen.add(at)
-    for at in list(chosen):
+    behind = [max(scores) - score for score in scores]
+    likely = _likely(behind, met)
+    best, chosen = min(likely, key=behind.__getitem__), set()
+    for at in likely:
         siblings = [i for i, other in enumerate(sentences) if other["block"] == sentences[at]["block"]]
-        singled_out = any(met[at] - met[other] for other in siblings)
-        # One line of a list or table would mislead, unless the question itself picks that line.
-        whole_list = sentences[at]["kind"] == "step" or (sentences[at]["kind"] != "prose" and not singled_out)
-        # In a paragraph of two sentences, one usually qualifies the other.
-        pair = sentences[at]["kind"] == "prose" and at == best and len(siblings) == 2
-        if whole_list or pair:
+        others = [other for other in siblings if other != at]
+        if sentences[at]["kind"] == "prose":
+            # In a paragraph of two sentences, one usually qualifies the other.
+            pair = at == best and len(others) == 1 and behind[others[0]] <= ON_THE_SUBJECT
+            chosen.update(siblings if pair else [at])
+        elif any(_outdone(met[at], met[other], at == best) for other in others if other in likely):
+            continue
+        elif _stands_out(sentences[at], at, others, behind, met):
+            chosen.add(at)
+        elif at == best or behind[at] <= CLOSE / 2:
+            # One line of a list or table would mislead, unless the question itself picks that line.
             chosen.update(siblings)
+    chosen = chosen or {best}
     told = [sentences[at] for at in sorted(_with_neighbours(chosen, sentences, language))]
     # "Bought the wrong size?" leads a reader of the document on, but has no place in a reply.
     return [sentence for sentence in told if not sentence["text"].endswith("?")] or told
 
 
+def _likely(behind: Sequence[float], met: Sequence[set[str]]) -> set[int]:
+    order = sorted(range(len(behind)), key=behind.__getitem__)
+    likely = {at for at in order[:3] if behind[at] <= CLOSE}
+    for at in order:
+        # A question in two parts, like price and time, may be answered in two places.
+        lacking = met[at].difference(*(met[other] for other in likely))
+        if len(likely) < 4 and lacking and (behind[at] <= WITHIN_REACH or any(map(is_place, lacking))):
+            likely.add(at)
+    return likely
+
+
+def _outdone(own: set[str], other: set[str], best: bool) -> bool:
+    """The line that scores best gives way only to one for the customer's place."""
+    return other > own and (not best or any(map(is_place, other - own)))
+
+
+def _stands_out(
+    line: "Sentence", at: int, others: list[int], behind: Sequence[float], met: Sequence[set[str]]
+) -> bool:
+    """Rows look too much alike for anything but a word to tell them apart, and steps belong together."""
+    named = any(met[at] - met[other] for other in others)
+    ahead = all(behind[other] - behind[at] > WITHIN_REACH for other in others)
+    return {"row": named, "step": ahead}.get(line["kind"], named or ahead)
+
+
 def _with_neighbours(chosen: set[int], sentences: Sequence["Sentence"], language: str) -> set[int]:
     """Add what the chosen sentences cannot be understood without, and the exceptions that follow them."""
-    openings = tuple(f"{fold(words)} " for words in languages.words("documents", language)["continuations"])
-    leans = [fold(sentence["text"]).replace(",", " ").startswith(openings) for sentence in sentences]
+    leans = [_leans_back(sentence["text"], language) for sentence in sentences]
     blocks = [sentence["block"] for sentence in sentences]
     whole = set(chosen)
     for at in chosen:
@@ -59,16 +91,24 @@ def _with_neighbours(chosen: set[int], sentences: Sequence["Sentence"], language
     return whole
 
 
-def as_text(chosen: Iterable["Sentence"]) -> str:
+def _leans_back(sentence: str, language: str) -> bool:
+    marks, plain = languages.words("documents", language), fold(sentence).replace(",", " ")
+    opens = plain.startswith(tuple(f"{fold(words)} " for words in marks["continuations"]))
+    return opens or any(word in marks["pronouns"] for word in plain.split()[:PRONOUN_WITHIN])
+
+
+def as_text(chosen: Iterable["Sentence"], heading: str) -> str:
     """Sentences run on as a paragraph; several lines of a list or table stay lines."""
     listed = list(chosen)
-    text, in_list, number = "", False, 0
+    text, in_list, number = _introduction(listed, heading), False, 0
     for sentence in listed:
         is_line = (
             sentence["kind"] != "prose" and sum(other["block"] == sentence["block"] for other in listed) > 1
         )
         number = number + 1 if sentence["kind"] == "step" else 0
         words = sentence["text"]
+        if sentence is listed[-1] and words.endswith(";"):
+            words = f"{words[:-1]}."
         if is_line:
             text += f"\n{number}. {words}" if number else f"\n- {words}"
         else:
@@ -77,3 +117,13 @@ def as_text(chosen: Iterable["Sentence"]) -> str:
             )
         in_list = is_line
     return text.strip()
+
+
+def _introduction(listed: list["Sentence"], heading: str) -> str:
+    """A list straight under "What is not covered" says the opposite without it."""
+    first = listed[0]
+    lone_row = first["kind"] == "row" and sum(other["block"] == first["block"] for other in listed) == 1
+    if first["block"] or first["kind"] == "prose" or lone_row:
+        return ""
+    words = re.sub(r"^[\d.]+[.)] ", "", heading)
+    return words if words.endswith("?") else f"{words.rstrip(':.')}:"

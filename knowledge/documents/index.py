@@ -21,7 +21,7 @@ from knowledge.documents import store
 from knowledge.documents.passages import encoded_texts, passages_of
 from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
 
-RECIPE = 5  # raise it when a change to the code alters the rows made from the same text
+RECIPE = 6  # raise it when a change to the code alters the rows made from the same text
 LOCK = 0x696E646578
 BATCH_CHARACTERS = 40_000
 COLUMNS: dict[store.Kind, str] = {"sentences": "vector_ids", "words": "words"}

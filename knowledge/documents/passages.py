@@ -61,7 +61,8 @@ def encoded_texts(passage: Passage) -> list[str]:
     heading = passage.heading.rstrip(":.")
     if heading.endswith("?") or passage.saved_answer_id:
         # The question itself comes last: it is the closest thing to another customer's.
-        return [*(f"{heading} {sentence['text']}" for sentence in passage.sentences), heading]
+        answers = (sentence["text"].removeprefix(f"{heading} ") for sentence in passage.sentences)
+        return [*(f"{heading} {answer}" for answer in answers), heading]
     return [f"{heading}: {sentence['text']}" for sentence in passage.sentences]
 
 

@@ -1,10 +1,13 @@
-"""Countries and regions, so that a question about Spain finds a rule for Europe."""
+"""Places and their regions, so that Spain finds a rule for Europe, and Mallorca one for the Balearics."""
+
+from functools import cache
 
 from babel import Locale
 
 from knowledge import languages
 
 MARK = "@"
+LOCAL = "@~"  # a place within a country
 _UNION = "AT BE BG HR CY CZ DK EE FI FR DE GR HU IE IT LV LT LU MT NL PL PT RO SK SI ES SE"
 _SOUTH_AMERICA = "AR BO BR CL CO EC GY PY PE SR UY VE"
 _CENTRAL_AMERICA = "BZ CR SV GT HN NI PA"
@@ -27,17 +30,38 @@ def names(language: str) -> list[tuple[str, str]]:
     territories = Locale.parse(languages.locale(language)).territories
     codes = {*MEMBERS, *" ".join(MEMBERS.values()).split()}
     others = languages.words("documents", language)["places"]
-    return [
+    countries = [
         (name, f"{MARK}{code}")
         for code in sorted(codes)
         for name in (territories[code], *others.get(code, ()))
     ]
+    return [*countries, *((name, f"{LOCAL}{name}") for name in _local_places())]
+
+
+def is_place(term: str) -> bool:
+    return term.startswith(MARK)
 
 
 def is_country(term: str) -> bool:
-    return term.startswith(MARK) and term.removeprefix(MARK) not in MEMBERS
+    return term.startswith(MARK) and not term.startswith(LOCAL) and term.removeprefix(MARK) not in MEMBERS
 
 
 def regions_of(term: str) -> list[str]:
     code = term.removeprefix(MARK)
     return [f"{MARK}{region}" for region, members in MEMBERS.items() if code in members.split()]
+
+
+def regions_around(term: str) -> list[str]:
+    """The words by which a table of delivery charges would name a local place's region."""
+    return _local_places()[term.removeprefix(LOCAL)]
+
+
+@cache
+def _local_places() -> dict[str, list[str]]:
+    """From every language, since a customer may write to a Spanish shop in English."""
+    regions: dict[str, list[str]] = {}
+    for code in languages.CODES:
+        for words, members in languages.words("documents", code)["regions"].items():
+            for name in members.split(", "):
+                regions.setdefault(name, []).extend(words.split())
+    return regions

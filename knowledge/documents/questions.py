@@ -8,6 +8,7 @@ from knowledge.documents import places
 from knowledge.documents.terms import Word, is_extra, is_topic, stem, words_in
 
 NEEDS_LIMIT = 24
+TEXT_LIMIT = 1000
 # Between these similarities, two words go from unrelated to as good as the same.
 UNLIKE, ALIKE = 0.6, 0.9
 AS_GOOD = 0.8  # a term this strong stands for the word
@@ -41,7 +42,7 @@ class Need:
 
     @property
     def place(self) -> bool:
-        return any(meaning.startswith(places.MARK) for meaning in self.meanings)
+        return any(map(places.is_place, self.meanings))
 
     def met_by(self, terms: frozenset[str]) -> float:
         shared = terms.intersection(self.terms)
@@ -66,7 +67,7 @@ class Need:
 def needs_of(question: Question) -> list[Need]:
     needs: dict[tuple[str, ...], Need] = {}
     for text in (question.text, *question.context):
-        for word in words_in(text[:1000], question.language):
+        for word in words_in(text[:TEXT_LIMIT], question.language):
             needs.setdefault(word.meanings or word.stems, _need(word, asked=text == question.text))
     return list(needs.values())[:NEEDS_LIMIT]
 
@@ -74,7 +75,9 @@ def needs_of(question: Question) -> list[Need]:
 def _need(word: Word, *, asked: bool) -> Need:
     terms = dict.fromkeys(word.meanings, 1.0)
     for meaning in word.meanings:
-        if meaning.startswith(places.MARK):
+        if meaning.startswith(places.LOCAL):
+            terms |= {term: 0.9 for name in places.regions_around(meaning) for term in _stems(name)}
+        elif places.is_place(meaning):
             terms |= dict.fromkeys(places.regions_of(meaning), 0.9) | {"#abroad": 0.6, "#country": 0.5}
         terms = NEAR_MEANINGS.get(meaning, {}) | terms
     if word.stems and " " not in word.text:

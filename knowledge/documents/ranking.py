@@ -1,45 +1,60 @@
-"""Orders a shortlist, and judges whether each passage answers the question or only lies near it.
+"""Orders a shortlist, judges whether each passage answers or only lies near, and which sentence does.
 
-Similarity alone barely tells the two apart, so several signs are weighed. The weights are fitted by
-`python -m benchmarks.fit_search`, on shops in six trades.
+Similarity alone barely tells these apart, so several signs are weighed. The weights are fitted by
+`python -m benchmarks.fit_search`, on shops in many trades.
 """
 
 import math
 from dataclasses import dataclass
 
+from knowledge.documents.profiles import Profile
 from knowledge.documents.questions import Need
 from knowledge.documents.retrieval import Shortlist
-from knowledge.documents.terms import is_topic, terms_in, words_in
 from knowledge.models import Passage
 
+Signs = dict[str, float]
+
 ORDER = {
-    "closest_sentence": 6.4,
-    "mean_sentence": 4.5,
-    "in_one_sentence": 4.5,
-    "in_headings": 2.5,
-    "in_title": 1.6,
+    "closest_sentence": 3.2,
+    "same_matter": 3.5,
+    "same_matter_alone": 2.0,
+    "near_matter": 3.6,
+    "in_one_sentence": 5.3,
+    "in_headings": 0.6,
+    "in_title": 2.3,
     "context_met": 3.3,
-    "met": 3.5,
-    "topics_met": 2.3,
-    "place_met": 3.9,
-    "heading_unasked": -1.2,
+    "met": 2.7,
+    "place_met": 2.0,
 }
 ANSWERS = {
-    "bias": -2.1,
-    "closest_sentence": 3.9,
-    "context_met": 2.5,
-    "met": 1.9,
-    "missed": -1.4,
-    "topics_met": 1.7,
-    "extra_missed": -3.2,
+    "bias": -3.5,
+    "closest_sentence": 2.0,
+    "same_matter": 3.4,
+    "near_matter": 2.3,
+    "context_met": 3.1,
+    "met": 1.3,
+    "missed": -1.2,
+    "topics_met": 0.9,
+    "extra_missed": -1.9,
+}
+SENTENCE = {
+    "closeness": 2.7,
+    "same_matter": 3.3,
+    "near_matter": 3.3,
+    "met": 1.1,
+    "met_with_headings": 2.6,
+    "context_met": 1.3,
+    "names_met": 0.5,
+    "has_figure": 1.2,
+    "introduces": -1.6,
 }
 
 
 @dataclass(frozen=True)
 class Ranked:
     passage: Passage
-    signs: dict[str, float]
-    sentence_scores: list[float]
+    profile: Profile
+    signs: Signs
     possible: bool  # false when the question is about a service that no document mentions
 
     @property
@@ -53,55 +68,68 @@ class Ranked:
 
 
 def rank(found: Shortlist) -> list[Ranked]:
-    return sorted((_judge(passage, found) for passage in found.passages), key=lambda entry: -entry.score)
+    extras = [need for need in found.needs if need.asked and need.extra]
+    possible = not extras or any(need.passages for need in extras)
+    judged = (
+        Ranked(passage, profile, _signs(profile, found), possible)
+        for passage, profile in zip(found.passages, found.profiles, strict=True)
+    )
+    return sorted(judged, key=lambda entry: -entry.score)
 
 
-def _judge(passage: Passage, found: Shortlist) -> Ranked:
+def _signs(profile: Profile, found: Shortlist) -> Signs:
     asked = [need for need in found.needs if need.asked]
     context = [need for need in found.needs if not need.asked]
     topics = [need for need in found.needs if need.topic]
     asked_topics = [need for need in topics if need.asked]
-    extras = [need for need in asked if need.extra]
-
-    # A sentence that was not among the nearest is at best as close as the last that was.
-    floor = min(found.similarities.values(), default=0.0)
-    similarities = [found.similarities.get(key, floor) for key in passage.vector_ids]
-    headings = terms_in(f"{passage.title}. {passage.heading}", passage.language)
-    sentences = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
-    whole = headings.union(*sentences)
-    shares = [_share(asked, terms | headings) for terms in sentences]
+    whole, met = profile.whole, _met(asked, profile.whole)
     place = max((need.met_by(whole) for need in found.needs if need.place), default=0.0)
-
-    signs = {
+    return {
         "bias": 1.0,
-        "closest_sentence": max(similarities),
-        "mean_sentence": sum(similarities) / len(similarities),
-        "in_one_sentence": max(_share(found.needs, terms | headings) for terms in sentences),
-        "in_headings": _share(found.needs, headings),
-        "in_title": _share(topics, terms_in(passage.title, passage.language)),
+        "closest_sentence": float((profile.vectors @ found.vector).max()),
+        "same_matter": float((profile.matters.likeliest @ found.matters.likeliest).max()),
+        "same_matter_alone": float((profile.matters.likeliest @ found.own_matters.likeliest).max()),
+        "near_matter": float((profile.matters.leaning @ found.matters.leaning).max()),
+        "in_one_sentence": max(_share(found.needs, terms | profile.headings) for terms in profile.sentences),
+        "in_headings": _share(found.needs, profile.headings),
+        "in_title": _share(topics, profile.title),
         "context_met": _met(context, whole) / (1 + _weight(found.needs)),
-        "met": math.log1p(_met(asked, whole)),
-        "missed": math.log1p(_weight(asked) - _met(asked, whole)),
+        "met": math.log1p(met),
+        "missed": math.log1p(_weight(asked) - met),
         "topics_met": _share(topics, whole),
         # A country named in passing must not draw in a passage on some other subject.
         "place_met": place * (_share(asked_topics, whole) if asked_topics else 1.0),
-        "extra_missed": max((1 - need.met_by(whole) for need in extras), default=0.0),
-        "heading_unasked": float(_narrows(passage, found.needs)),
+        "extra_missed": max((1 - need.met_by(whole) for need in asked if need.extra), default=0.0),
     }
-    scores = [
-        similarity + share + 0.3 * _share(asked, terms) + 0.2 * _share(context, terms)
-        for similarity, share, terms in zip(similarities, shares, sentences, strict=False)
+
+
+def sentence_scores(entry: Ranked, found: Shortlist) -> list[float]:
+    """For each sentence, the logarithm of the odds that it is the one that answers."""
+    return [_weighed(SENTENCE, signs) for signs in sentence_signs(entry, found)]
+
+
+def sentence_signs(entry: Ranked, found: Shortlist) -> list[Signs]:
+    asked = [need for need in found.needs if need.asked]
+    context = [need for need in found.needs if not need.asked]
+    names = [need for need in found.needs if need.place or not need.meanings]
+    profile = entry.profile
+    closeness = (profile.vectors @ found.vector).tolist()
+    same = (profile.matters.likeliest @ found.matters.likeliest).tolist()
+    near = (profile.matters.leaning @ found.matters.leaning).tolist()
+    return [
+        {
+            "closeness": closeness[at],
+            "same_matter": same[at],
+            "near_matter": near[at],
+            "met": _share(asked, terms),
+            "met_with_headings": _share(asked, terms | profile.headings),
+            "context_met": _share(context, terms),
+            "names_met": _met(names, terms),
+            "has_figure": float(any(map(str.isdigit, sentence["text"]))),
+            "introduces": float(sentence["text"].endswith((":", "?"))),
+        }
+        for at, (sentence, terms) in enumerate(zip(entry.passage.sentences, profile.sentences, strict=True))
     ]
-    return Ranked(passage, signs, scores, possible=not extras or any(need.passages for need in extras))
-
-
-def _narrows(passage: Passage, needs: list[Need]) -> bool:
-    """Whether the heading keeps the passage to a case, like customers abroad, that the mail never raises."""
-    wanted = {term for need in needs for term in need.terms}
-    return any(
-        any(map(is_topic, word.meanings)) and wanted.isdisjoint(word.meanings + word.stems)
-        for word in words_in(passage.heading, passage.language)
-    )
 
 
 def _weight(needs: list[Need]) -> float:
@@ -116,5 +144,5 @@ def _share(needs: list[Need], terms: frozenset[str]) -> float:
     return _met(needs, terms) / (_weight(needs) or 1)
 
 
-def _weighed(weights: dict[str, float], signs: dict[str, float]) -> float:
+def _weighed(weights: Signs, signs: Signs) -> float:
     return sum(weight * signs[name] for name, weight in weights.items())

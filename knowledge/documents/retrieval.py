@@ -15,13 +15,16 @@ from django.db.models import F, QuerySet, TextField, Value
 from knowledge import encoder
 from knowledge.documents import store, tasks
 from knowledge.documents.embeddings import EmbeddingError, embeddings_for
-from knowledge.documents.passages import encoded_texts, has_vector
-from knowledge.documents.questions import Need, Question, needs_of
+from knowledge.documents.matters import Matters, asked_about
+from knowledge.documents.passages import has_vector
+from knowledge.documents.profiles import Profile, profiles_of
+from knowledge.documents.questions import TEXT_LIMIT, Need, Question, needs_of
+from knowledge.documents.terms import terms_in
 from knowledge.models import Passage, SearchIndex
 
-NEAREST_SENTENCES = 100
+NEAREST_SENTENCES = 60
 NEAREST_WORDS = 5
-BY_VECTOR = 12  # passages
+BY_VECTOR = 14  # passages
 BY_TERM = 8
 CONTEXT_SHARE = 0.3
 
@@ -32,21 +35,25 @@ logger = logging.getLogger(__name__)
 class Shortlist:
     question: Question
     needs: list[Need]
+    vector: encoder.Vectors  # this and the next take in the context
+    matters: Matters
+    own_matters: Matters
     passages: list[Passage] = field(default_factory=list)
-    similarities: dict[str, float] = field(default_factory=dict)  # by vector id, on the encoder's scale
+    profiles: list[Profile] = field(default_factory=list)
     by_terms_alone: bool = False  # the vectors could not be searched
 
 
 def shortlists(
     index: SearchIndex, questions: Sequence[Question], without_message: int | None
 ) -> list[Shortlist]:
-    lists = [Shortlist(question, needs_of(question)) for question in questions]
-    words = list({need.word: None for found in lists for need in found.needs if _wants_alike(need)})
+    needs_by_question = [needs_of(question) for question in questions]
+    needs = [need for own in needs_by_question for need in own]
+    words = list({need.word: None for need in needs if _wants_alike(need)})
     texts = [text for question in questions for text in (question.text, *question.context)]
     encoded = dict(zip([*texts, *words], encoder.encode([*texts, *words]), strict=True))
-    vectors = [_with_context(found, encoded) for found in lists]
+    lists = [_begin(*asked, encoded) for asked in zip(questions, needs_by_question, strict=True)]
     try:
-        nearest = _nearest_sentences(index, questions, vectors)
+        nearest = _nearest_sentences(index, lists)
         with store.opened(index, "words") as collection:
             alike = dict(
                 zip(words, collection.nearest([encoded[word] for word in words], NEAREST_WORDS), strict=True)
@@ -57,7 +64,6 @@ def shortlists(
     if not all(nearest):
         tasks.index_soon()
 
-    needs = [need for found in lists for need in found.needs]
     for need in needs:
         need.add_alike(alike.get(need.word, {}))
     _weigh(index, needs)
@@ -65,11 +71,11 @@ def shortlists(
     rows = index.passages.annotate(file=F("document__name")).defer("terms", "words")
     if without_message is not None:
         rows = rows.exclude(saved_answer__message_id=without_message)
-    for found, vector, similarities in zip(lists, vectors, nearest, strict=True):
-        _fill(found, rows, similarities)
+    for found, similarities in zip(lists, nearest, strict=True):
+        found.passages = _candidates(found.needs, rows, similarities)
         found.by_terms_alone = not similarities
-        if index.model or not similarities:
-            _measure_here(found, vector)
+        # Whether a passage answers is judged on the built-in encoder's scale, whatever found the passage.
+        found.profiles = profiles_of(found.passages, None if index.model or found.by_terms_alone else index)
     return lists
 
 
@@ -77,26 +83,23 @@ def _wants_alike(need: Need) -> bool:
     return not need.meanings and has_vector(need.word)
 
 
-def _with_context(found: Shortlist, encoded: dict[str, encoder.Vectors]) -> encoder.Vectors:
-    question = found.question
+def _begin(question: Question, needs: list[Need], encoded: dict[str, encoder.Vectors]) -> Shortlist:
+    texts = [question.text, *question.context]
+    vectors = np.array([encoded[text] for text in texts])
     # "Is that possible?" means only what the rest of the mail says.
-    share = CONTEXT_SHARE if any(need.asked and need.topic for need in found.needs) else 1.0
-    vector = encoded[question.text].copy()
-    for text in question.context:
-        vector += encoded[text] * (share / len(question.context))
-    vector /= np.linalg.norm(vector)
-    return vector
+    share = CONTEXT_SHARE if any(need.asked and need.topic for need in needs) else 1.0
+    vector = vectors[0] + share * vectors[1:].sum(axis=0) / max(1, len(question.context))
+    own, in_context = asked_about(vectors, [terms_in(text[:TEXT_LIMIT], question.language) for text in texts])
+    return Shortlist(question, needs, vector / np.linalg.norm(vector), in_context, own)
 
 
-def _nearest_sentences(
-    index: SearchIndex, questions: Sequence[Question], vectors: list[encoder.Vectors]
-) -> list[dict[str, float]]:
+def _nearest_sentences(index: SearchIndex, lists: list[Shortlist]) -> list[dict[str, float]]:
     with store.opened(index, "sentences") as collection:
         if not index.model:
-            return collection.nearest(vectors, NEAREST_SENTENCES)
+            return collection.nearest([found.vector for found in lists], NEAREST_SENTENCES)
         model = embeddings_for(index.model)
         return collection.nearest(
-            [model.embed_query(question.text) for question in questions], NEAREST_SENTENCES
+            [model.embed_query(found.question.text) for found in lists], NEAREST_SENTENCES
         )
 
 
@@ -117,28 +120,15 @@ def _weigh(index: SearchIndex, needs: list[Need]) -> None:
         need.weight = max(0.05, math.log(total / frequency) / math.log(total))
 
 
-def _fill(found: Shortlist, rows: QuerySet[Passage], similarities: dict[str, float]) -> None:
+def _candidates(needs: list[Need], rows: QuerySet[Passage], similarities: dict[str, float]) -> list[Passage]:
     lexical = defaultdict[int, float](float)
-    for need in found.needs:
+    for need in needs:
         for pk, strength in need.passages.items():
             lexical[pk] += need.weight * strength * (1 if need.asked else CONTEXT_SHARE)
     by_term = heapq.nlargest(BY_TERM, sorted(lexical), key=lexical.__getitem__)
     # A sentence that many documents repeat would otherwise bring them all.
-    keys = Value(list(similarities), ArrayField(TextField()))  # one parameter, where a list makes a hundred
+    keys = Value(list(similarities), ArrayField(TextField()))  # one parameter, where a list makes dozens
     near = rows.filter(vector_ids__overlap=keys).values_list("pk", "vector_ids")
     closeness = {pk: max(similarities.get(key, -1.0) for key in ids) for pk, ids in near}
     by_vector = sorted(closeness, key=lambda pk: (-closeness[pk], -lexical[pk], pk))[:BY_VECTOR]
-    found.passages = list(rows.filter(pk__in=[*by_term, *by_vector]).order_by("pk"))
-    found.similarities = similarities
-
-
-def _measure_here(found: Shortlist, vector: encoder.Vectors) -> None:
-    """Whether a passage answers is judged on the built-in encoder's scale, whatever found the passage."""
-    texts = {
-        key: text
-        for passage in found.passages
-        for key, text in zip(passage.vector_ids, encoded_texts(passage), strict=True)
-    }
-    found.similarities = dict(
-        zip(texts, (encoder.encode(list(texts.values())) @ vector).tolist(), strict=True)
-    )
+    return list(rows.filter(pk__in=[*by_term, *by_vector]).order_by("pk"))

@@ -9,11 +9,10 @@ from django.utils.translation import gettext as _
 
 from config.errors import MailroomError
 from config.queries import prepared
-from knowledge.documents import excerpts
+from knowledge.documents import excerpts, places
 from knowledge.documents.questions import AS_GOOD, Question
-from knowledge.documents.ranking import Ranked, rank
+from knowledge.documents.ranking import Ranked, rank, sentence_scores
 from knowledge.documents.retrieval import Shortlist, shortlists
-from knowledge.documents.terms import terms_in
 from knowledge.languages.detection import detect
 from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
 from knowledge.text import fold, storable
@@ -89,21 +88,24 @@ def _excerpt(entry: Ranked, found: Shortlist) -> str:
     passage = entry.passage
     if passage.saved_answer_id:
         return str(passage.sentences[0]["text"])
-    above = terms_in(f"{passage.title}. {passage.heading}", passage.language)
+    above, sentences = entry.profile.headings, entry.profile.sentences
     telling = [
         need
         for need in found.needs
-        if (need.place or need.weight > (0.3 if need.asked else 0.6)) and need.met_by(above) < AS_GOOD
+        if (need.place or need.weight > (0.3 if need.asked else 0.6))
+        and need.met_by(above) < (AS_GOOD if need.meanings else 1.0)
     ]
-    sentences = [terms_in(sentence["text"], passage.language) for sentence in passage.sentences]
     met: list[set[str]] = [set() for _terms in sentences]
     for need in telling:
         for at in need.sentences_meeting(sentences):
-            met[at].add(need.word)
+            met[at].add(f"{places.MARK}{need.word}" if need.place else need.word)
         # The sentence that names the country says whether we go there; its region's gives the terms.
         for at, terms in enumerate(sentences):
             met[at].update(terms.intersection(need.meanings) if need.place else ())
-    return excerpts.as_text(excerpts.choose(passage.sentences, entry.sentence_scores, met, passage.language))
+    scores = sentence_scores(entry, found)
+    return excerpts.as_text(
+        excerpts.choose(passage.sentences, scores, met, passage.language), passage.heading
+    )
 
 
 def read_document(name: str) -> str:

@@ -29,8 +29,14 @@ _SPLITTER = RecursiveCharacterTextSplitter(
 _BULLET = re.compile(r"^( *)[•●▪◦‣·–\uf0b7]\s+", re.MULTILINE)
 _TABLE_HEAD = re.compile(r"^.*\|.*\n[ :|-]*-[ :|-]*$", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.!?…]["”’)]*\s+(?=["“¿¡(]*\w)|\n""")
+_OPENING_WORD = re.compile(r"(\w+)[,.;:!]")
 _TAG = re.compile(r"<!--.*?-->|<[^>]*>", re.DOTALL)
 _DATED = re.compile(r".{,45}\b20\d\d[-/\d]*\.?")
+# How legal terms and lists of questions mark their paragraphs: "2.1.", "(b)", "IV.", "§ 1º", "A:".
+_LETTER = r"\(?[a-z]\)|\(?[ivx]{1,4}\)|[IVX]{1,4}(?:[.)]| [-–])"
+_CLAUSE = r"\d{1,2}(?:\.\d{1,2})+\.|§ ?\d+[º°]?\.?"
+_LETTERED = re.compile(rf"^(?:{_LETTER}) +(?=[a-zà-ú])", re.MULTILINE)
+_RUN_IN = re.compile(r"^(- )?\*\*([^*\n\d]{1,40})\.\*\* +(?=\S)", re.MULTILINE)
 _NUMBERING = re.compile(r"^\d+(\.\d+)*[.)]?\s+(?:[-–]\s+)?")
 
 
@@ -51,13 +57,34 @@ def split(text: str) -> list[Piece]:
     pieces = []
     for headings, body in list(_sections(text)) or [((), text)]:
         table_head = ""
-        for chunk in _SPLITTER.split_text(body):
+        for number, chunk in enumerate(_SPLITTER.split_text(body)):
             # The rest of a long table still needs the names of its columns.
             continues_table = table_head and chunk.startswith("|") and not _TABLE_HEAD.match(chunk)
             if sentences := list(_sentences(f"{table_head}\n{chunk}" if continues_table else chunk)):
+                if headings and not number:
+                    sentences = _under(headings[-1], sentences)
                 pieces.append(Piece(headings, chunk, sentences))
             table_head = [table_head, *_TABLE_HEAD.findall(chunk)][-1]
     return pieces
+
+
+def _under(heading: str, sentences: list[Sentence]) -> list[Sentence]:
+    """A "Yes" or "No" goes with its question or not at all: the customer's may be the other way round."""
+    first, *rest = sentences
+    opening = _OPENING_WORD.match(first["text"])
+    if not opening or not heading.endswith("?"):
+        return sentences
+    word, bare = opening[1].lower(), opening[0] == first["text"]
+    refuses = word in languages.in_every_language("documents", "no")
+    agrees = word in languages.in_every_language("documents", "yes")
+    if bare and rest and agrees:
+        return rest
+    if not (bare or refuses or agrees):
+        return sentences
+    words = [heading, first["text"]]
+    if bare and rest and rest[0]["block"] == first["block"]:
+        words.append(rest.pop(0)["text"])
+    return [first | {"text": " ".join(words)}, *rest]
 
 
 def _sections(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -93,7 +120,7 @@ def _headings(text: str, lines: list[str]) -> Iterator[tuple[int, int, int, str]
             if not listed and _looks_like_heading(lines[start].strip(), alone=alone):
                 # The first line of a plain text is its title.
                 level = INFORMAL_LEVEL - (start == 0)
-                yield start, start + 1, level, _NUMBERING.sub("", _plain_line(lines[start]))
+                yield start, start + 1, level, _NUMBERING.sub("", _unlabelled(_plain_line(lines[start])))
 
 
 def _looks_like_heading(line: str, *, alone: bool) -> bool:
@@ -131,7 +158,9 @@ def _plain(inline: Token) -> str:
 
 
 def _sentences(markdown: str) -> Iterator[Sentence]:
-    tree = SyntaxTreeNode(_MARKDOWN.parse(_BULLET.sub(r"\1- ", markdown)))
+    markdown = _LETTERED.sub("- ", _BULLET.sub(r"\1- ", markdown))
+    # A heading in bold at the start of a paragraph is no sentence of its own.
+    tree = SyntaxTreeNode(_MARKDOWN.parse(_RUN_IN.sub(r"\1\2: ", markdown)))
     for block, node in enumerate(tree.children):
         if node.type == "table":
             found = [Sentence(text=row, block=block, kind="row") for row in _rows(node)]
@@ -139,8 +168,14 @@ def _sentences(markdown: str) -> Iterator[Sentence]:
             kind: Literal["item", "step"] = "item" if node.type == "bullet_list" else "step"
             found = [Sentence(text=item, block=block, kind=kind) for item in _items(node)]
         else:
-            found = [Sentence(text=text, block=block, kind="prose") for text in sentences_in(_text_of(node))]
+            texts = sentences_in(_unlabelled(_text_of(node)))
+            found = [Sentence(text=text, block=block, kind="prose") for text in texts]
         yield from (sentence for sentence in found if _says_something(sentence["text"]))
+
+
+def _unlabelled(text: str) -> str:
+    """A reply has no use for the number of the clause that it quotes."""
+    return _labels().sub("", text)
 
 
 def _says_something(sentence: str) -> bool:
@@ -157,7 +192,7 @@ def _text_of(node: SyntaxTreeNode) -> str:
 
 def _items(node: SyntaxTreeNode) -> list[str]:
     """A nested list stays with the item that it belongs to."""
-    return [" ".join(_text_of(item).split()) for item in node.children]
+    return [" ".join(_unlabelled(_text_of(item)).split()) for item in node.children]
 
 
 def _rows(table: SyntaxTreeNode) -> list[str]:
@@ -210,3 +245,9 @@ def _abbreviations() -> frozenset[str]:
 @cache
 def _date_stamps() -> tuple[str, ...]:
     return tuple(languages.in_every_language("documents", "date_stamps"))
+
+
+@cache
+def _labels() -> re.Pattern[str]:
+    words = "|".join(languages.in_every_language("documents", "labels"))
+    return re.compile(rf"^(?:{_LETTER}|{_CLAUSE}|{words}) +", re.MULTILINE)

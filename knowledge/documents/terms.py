@@ -106,7 +106,7 @@ def _glossary(language: str) -> tuple[dict[str, tuple[str, ...]], dict[tuple[str
         tokens = _TOKEN.findall(phrase.lower())
         if len(tokens) == 1:
             exact[fold(tokens[0])] = (*exact.get(fold(tokens[0]), ()), meaning)
-        if len(tokens) > 1 or not (phrase.endswith("!") or meaning.startswith(places.MARK)):
+        if len(tokens) > 1 or not (phrase.endswith("!") or places.is_place(meaning)):
             stems = tuple(stem(token, language) for token in tokens)
             by_stem[stems] = tuple(dict.fromkeys([*by_stem.get(stems, ()), meaning]))
     return exact, by_stem

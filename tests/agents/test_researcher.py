@@ -74,6 +74,28 @@ def test_a_greeting_is_no_question_and_the_sentences_on_both_sides_are_context()
     assert (question.text, question.context) == ("What does delivery cost?", (before, after))
 
 
+def test_a_follow_up_that_names_no_subject_joins_its_question_and_an_afterthought_is_none():
+    first, more = "Can a receipt be turned into an invoice?", "How long do I have for that?"
+    assert [question.text for question in questions_of(*read(first, more))] == [f"{first} {more}"]
+    assert [
+        question.text for question in questions_of(*read(first, "Just wondering, as I shop around."))
+    ] == [first]
+    assert len(questions_of(*read(first, "Do you also sharpen scissors?"))) == 2
+
+
+def test_the_question_is_found_when_only_its_scene_was_picked_out():
+    scene, asked = "I have a bad back.", "Would your driver bring it indoors?"
+    mail, reading = read(scene)
+    reading["sentences"].append({"text": asked, "category": "product"})
+    [question] = questions_of(mail, reading)
+    assert (question.text, question.context) == (asked, (scene,))
+
+
+def test_a_second_question_that_the_documents_do_not_answer_is_a_gap_of_its_own(policies):
+    finding = ask("How much is delivery to Cornwall?", "Do you also sharpen scissors?")
+    assert [bool(answer["passage"]) for answer in finding["answers"]] == [True, False]
+
+
 def test_what_the_documents_do_not_say_is_a_gap_and_is_recorded_once(policies):
     ask("Do you offer gift wrapping?")
     finding = ask("Do you offer gift wrapping?")

@@ -28,6 +28,11 @@ def test_text_reads_the_same_in_any_usual_encoding(text, encoding):
     assert read(text.replace("\n", "\r\n").encode(encoding), "a.MD") == text
 
 
+def test_utf8_whose_only_odd_sign_is_the_euro_is_not_taken_for_another_encoding():
+    text = "Delivery costs €5.95."
+    assert read(text.encode(), "a.md") == text
+
+
 def test_front_matter_is_not_content():
     assert (
         read(b"---\ntitle: Returns\ntags:\n  - shop\n---\nYou have 30 days.", "a.md") == "You have 30 days."
@@ -42,7 +47,7 @@ def test_a_web_page_loses_its_menus_and_keeps_its_structure():
     assert sentences(read(page.encode("cp1252"), "frete.html")) == [
         (("Frete",), "Grátis acima de R$ 200."),
         (("Frete",), "Sul – prazo: 3 dias."),
-        (("Frete", "Posso retirar?"), "Sim, na loja."),
+        (("Frete", "Posso retirar?"), "Posso retirar? Sim, na loja."),
     ]
 
 

@@ -16,7 +16,7 @@ def test_a_question_in_any_language_gets_the_part_that_answers():
     cornwall = "Cornwall – time: 2 days; charge: £5."
     expected = {
         "How much is delivery to Cornwall?": cornwall,
-        "How much is delivery?": f"- Scotland – time: 4 days; charge: £9.\n- {cornwall}",
+        "How much is delivery?": f"Charges:\n- Scotland – time: 4 days; charge: £9.\n- {cornwall}",
         "Em quanto tempo recebo o estorno?": refund,
         "¿Cuándo me llega el reembolso?": refund,
     }
@@ -39,7 +39,7 @@ def test_it_does_not_answer_what_the_documents_never_mention():
 
 def test_a_country_finds_the_rule_for_its_region():
     indexed(envios="# Envíos\n\n- A Europa, 20 €.\n- A Sudamérica, 45 €.\n- Recogida en tienda, gratis.")
-    assert search("How much is shipping to Chile?")[0].excerpt == "A Sudamérica, 45 €."
+    assert search("How much is shipping to Chile?")[0].excerpt == "Envíos: A Sudamérica, 45 €."
 
 
 def test_a_row_is_not_quoted_for_a_name_that_is_only_alike():
@@ -54,6 +54,26 @@ def test_the_answer_about_a_country_says_that_we_go_there():
     )
     excerpt = search("Do you ship to Canada, and how long does it take?")[0].excerpt
     assert excerpt == "We ship to Chile, Canada and Japan. North America: delivery in 15 days."
+
+
+def test_a_town_finds_the_row_for_its_region():
+    rows = "| Península | 5 € |\n| Baleares | 12 € |\n| Canarias | 20 € |"
+    indexed(envios=f"# Envíos\n\n| Zona | Precio |\n| --- | --- |\n{rows}")
+    assert search("How much is shipping to Mallorca?")[0].excerpt == "Baleares – precio: 12 €."
+
+
+def test_a_question_finds_an_answer_with_which_it_shares_only_its_matter():
+    indexed(
+        terms="# Terms\n\n## One\n\nThe van comes back next day, then leaves a card.\n\n"
+        "## Two\n\nThe workshop mends all makes.\n\n## Three\n\nFirms settle once a month, at 45 days."
+    )
+    assert search("I'm at work all day, what if I miss you?")[0].heading == "One"
+    assert search("Podemos levar agora e acertar depois, como empresa?")[0].heading == "Three"
+
+
+def test_a_list_is_quoted_with_the_heading_that_gives_it_its_sense():
+    indexed(warranty="# Warranty\n\n## 2. Not covered\n\n- Frost damage.\n- Worn blades.")
+    assert search("Does the warranty cover frost damage?")[0].excerpt == "Not covered: Frost damage."
 
 
 def test_the_date_of_a_document_is_never_the_answer():

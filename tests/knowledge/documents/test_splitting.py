@@ -56,6 +56,29 @@ def test_wrapped_lines_join_and_listed_lines_do_not():
     ]
 
 
+def test_clauses_lose_their_numbers_and_lettered_lines_make_a_list():
+    [piece] = split(
+        "# Terms\n\n2.1. We ship daily.\n\n**Art. 4º** Não há multa.\n\n**Heavy goods.** They go by van.\n\n"
+        "2.5 kg is the limit for:\n\n(a) glass;\n\n(b) paint."
+    )
+    assert [(sentence["text"], sentence["kind"]) for sentence in piece.sentences] == [
+        ("We ship daily.", "prose"),
+        ("Não há multa.", "prose"),
+        ("Heavy goods: They go by van.", "prose"),
+        ("2.5 kg is the limit for:", "prose"),
+        ("glass;", "item"),
+        ("paint.", "item"),
+    ]
+
+
+def test_a_yes_or_no_is_never_parted_from_its_question():
+    assert texts("Q: Do I need the receipt?\n\nA: No. We look it up.") == [
+        "Do I need the receipt? No. We look it up."
+    ]
+    assert texts("## Is it free?\n\nYes, over £50.") == ["Is it free? Yes, over £50."]
+    assert texts("## Can I collect?\n\nYes. Orders are ready in an hour.") == ["Orders are ready in an hour."]
+
+
 @settings(max_examples=150)
 @given(
     st.lists(
