@@ -10,7 +10,7 @@ from functools import cache, wraps
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.postgresql.base import ServerBindingCursor
+from django.db.backends.postgresql.base import Cursor, ServerBindingCursor
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Expression, Field, QuerySet
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
@@ -26,11 +26,22 @@ def prepared(query: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Ar
     must be an argument, and an argument can only be a look-up's value: a plain one, and never None.
     The rows are instances of one model, or come from `values_list`.
     """
+    # Django's usual cursor writes the values into the SQL, which Postgres must then plan anew.
+    return _as_function(query, ServerBindingCursor)
 
+
+def compiled(query: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Arguments], list[Row]]:
+    """Like `prepared`, but planned for each call: for arguments that may match a few rows or thousands."""
+    return _as_function(query, Cursor)
+
+
+def _as_function(
+    query: Callable[[*Arguments], QuerySet[Any, Row]], cursor_class: type
+) -> Callable[[*Arguments], list[Row]]:
     @cache
     def statement(arguments: int) -> _Statement[Row]:
         stand_ins: Any = map(_StandIn, range(arguments))
-        return _Statement(query(*stand_ins))
+        return _Statement(query(*stand_ins), cursor_class)
 
     @wraps(query)
     def rows(*arguments: *Arguments) -> list[Row]:
@@ -49,7 +60,8 @@ class _StandIn(Expression):
 
 
 class _Statement(Generic[Row]):
-    def __init__(self, queryset: QuerySet[Any, Row]) -> None:
+    def __init__(self, queryset: QuerySet[Any, Row], cursor_class: type) -> None:
+        self._cursor_class = cursor_class
         self._compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._parameters = self._compiler.as_sql()
         columns = [column for column, _sql, _alias in self._compiler.select]
@@ -67,7 +79,6 @@ class _Statement(Generic[Row]):
         return [self._as_row(row) for row in rows]
 
     def _cursor(self) -> CursorWrapper:
-        """Not Django's usual kind, which writes the values into the SQL and so has it planned anew."""
         connection: Any = connections[DEFAULT_DB_ALIAS]
         connection.close_if_health_check_failed()
         connection.ensure_connection()
@@ -75,8 +86,7 @@ class _Statement(Generic[Row]):
         cursor = getattr(self._thread, "cursor", None)
         if cursor is None or cursor.connection is not connection.connection:
             with connection.wrap_database_errors:
-                cursor = ServerBindingCursor(connection.connection)  # type: ignore[call-arg]
-            self._thread.cursor = cursor
+                cursor = self._thread.cursor = self._cursor_class(connection.connection)
         return cast(CursorWrapper, connection._prepare_cursor(cursor))
 
 

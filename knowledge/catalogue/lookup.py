@@ -9,7 +9,7 @@ from operator import add
 from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Length
 
-from config.queries import prepared
+from config.queries import compiled
 from knowledge.catalogue import terms
 from knowledge.catalogue.fitting import Fit, fit, is_specific
 from knowledge.catalogue.lexicon import FORMS, Word
@@ -56,13 +56,13 @@ def look_up(words: Sequence[Word], head: Word | None, vocabulary: Vocabulary, sh
     return _decide(list({found.product: found for found in (*fits, *wider)}.values()), words, head)
 
 
-@prepared
+@compiled
 def _having_all(*groups: list[str]) -> QuerySet[Product]:
     having = _on_sale(*(Q(terms__overlap=group) for group in groups))
     return having.order_by(Length("name"), "sku")[:OPTIONS]
 
 
-@prepared
+@compiled
 def _having_most(anchor: list[str], *groups: list[str]) -> QuerySet[Product]:
     matches = reduce(add, (Case(When(terms__overlap=group, then=1), default=0) for group in groups))
     ranked = _on_sale(Q(terms__overlap=anchor)).alias(matches=matches)

@@ -24,14 +24,14 @@ def queries(monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_mail_takes_few_queries_and_few_of_them_are_built_anew(shop, queries):
+def test_a_mail_takes_few_queries_and_few_of_them_are_planned_anew(shop, queries):
     update_product("WEB-1", name="Webcam Full HD", price=Decimal("120.00"), stock=12)
     limits = {
-        "Hello, what is the price of 3 webcams?": ("awaiting_approval", 45, 9),
+        "Hello, what is the price of 3 webcams?": ("awaiting_approval", 45, 10),
         "Could we have a meeting next week?": ("awaiting_approval", 53, 13),
         "Thank you, everything arrived safely!": ("filed", 32, 7),
     }
-    for number, (text, (status, in_all, built_anew)) in enumerate(limits.items()):
+    for number, (text, (status, in_all, planned_anew)) in enumerate(limits.items()):
         flow.arrive(text, sender=f"first{number}@example.org")  # connects, and reads what a process keeps
         message, _is_new = intake.receive(flow.eml(text, sender=f"second{number}@example.org"), enqueue=False)
         queries.clear()
@@ -39,6 +39,6 @@ def test_a_mail_takes_few_queries_and_few_of_them_are_built_anew(shop, queries):
         runs.read_mail(message.conversation_id)
 
         assert len(queries) <= in_all, text
-        assert sum(isinstance(cursor, psycopg.ClientCursor) for cursor in queries) <= built_anew, text
+        assert sum(isinstance(cursor, psycopg.ClientCursor) for cursor in queries) <= planned_anew, text
         message.refresh_from_db()
         assert message.status == status
