@@ -157,8 +157,12 @@ class DocumentAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: forms.Form, change: bool) -> None:
         library.save(obj)
-        for name, text in form.cleaned_data["uploads"][1:]:
+        others = form.cleaned_data["uploads"][1:]
+        for name, text in others:
             library.save(Document(name=name, text=text, origin=Document.Origin.UPLOAD))
+        if others:
+            names = ", ".join(name for name, _text in others)
+            messages.success(request, _("These were added too: %(names)s.") % {"names": names})
 
     def delete_model(self, request: HttpRequest, obj: Document) -> None:
         library.remove(Document.objects.filter(pk=obj.pk))

@@ -25,7 +25,9 @@ def test_uploaded_files_become_searchable(browser):
         SimpleUploadedFile("returns.md", RETURNS.encode("utf-16")),
         SimpleUploadedFile("hours.docx", word_file("Opening hours", "We open at 9 on Saturdays.")),
     ]
-    assert "Being indexed" in browser.post(page("document_add"), {"uploads": uploads}, follow=True).text
+    listing = browser.post(page("document_add"), {"uploads": uploads}, follow=True).text
+    assert "Being indexed" in listing
+    assert "These were added too: hours.docx." in listing
     run_queued_tasks()
     assert "Being indexed" not in browser.get(page("document_changelist")).text
     assert search("Are you open on Saturday?")[0].file == "hours.docx"
