@@ -9,9 +9,10 @@ from langgraph.types import Command, interrupt
 
 from agents import drafter, scheduler
 from agents.notices import notice
-from agents.specialists import DATABASE_DOWN, MODULES, cause
+from agents.specialists import MODULES, cause
 from agents.state import Decision, Findings, Notice, Revision, Specialist, State, Step
 from agents.trace import Trace
+from config.outages import DATABASE_DOWN
 
 logger = logging.getLogger(__name__)
 

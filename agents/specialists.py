@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-import psycopg
-from django.db import InterfaceError, OperationalError
-
 from agents import inventory, researcher, scheduler
 from agents.state import Specialist, State
 from agents.threads import in_own_thread
 from agents.trace import Trace
+from config.outages import DATABASE_DOWN
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +20,6 @@ MODULES: dict[Specialist, ModuleType] = {
     "scheduler": scheduler,
 }
 NAMES = tuple(MODULES)
-
-# Without the database nothing can be reported either, so these end the run and it is tried again.
-DATABASE_DOWN = (InterfaceError, OperationalError, psycopg.InterfaceError, psycopg.OperationalError)
 
 
 def cause(error: Exception) -> str:

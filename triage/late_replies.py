@@ -6,7 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents import GRAPH_VERSION, deciding
-from agents.specialists import DATABASE_DOWN, cause
+from agents.specialists import cause
+from config.outages import DATABASE_DOWN
 from triage import queues, rereading, status
 from triage.models import Event, Outgoing
 from triage.outbox import outcomes

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from agents import GRAPH_VERSION
 from agents.checkpoints import Standing, Threads
-from agents.specialists import DATABASE_DOWN, cause
+from agents.specialists import cause
+from config.outages import DATABASE_DOWN
 from config.queries import prepared
 from scheduling import changes
 from triage import briefing, mailboxes, reconciling, status

@@ -7,7 +7,8 @@ from threading import Event, Thread
 from django import db
 
 from config.models import Heartbeat
-from triage.mailboxes.fetching import DATABASE_ERRORS, watch
+from config.outages import DATABASE_DOWN
+from triage.mailboxes.fetching import watch
 from triage.models import Mailbox
 
 LOOK_EVERY_SECONDS = 1
@@ -35,7 +36,7 @@ def run(stop: Event, *, pause: Callable[[float], object]) -> None:
         try:
             Heartbeat.record("fetcher")
             _follow_changes(watchers)
-        except DATABASE_ERRORS:
+        except DATABASE_DOWN:
             db.connection.close()
         pause(LOOK_EVERY_SECONDS)
     for watcher in watchers.values():

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event
 
-import psycopg
 from django import db
 from django.conf import settings
 from django.utils import timezone
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from imapclient import IMAPClient
 
 from config.errors import MailroomError
+from config.outages import DATABASE_DOWN
 from triage import queues
 from triage.mailboxes import copies, imap
 from triage.mailboxes.errors import LoginError, ServerError
@@ -29,7 +29,6 @@ FRESH_FOR = timedelta(seconds=20)
 LONGEST_PAUSE_SECONDS = 20
 # Providers lock an account that keeps presenting a wrong password.
 LOGIN_PAUSE_SECONDS = 300
-DATABASE_ERRORS = (db.OperationalError, db.InterfaceError, psycopg.OperationalError)
 
 
 def fetch_once(mailbox: Mailbox) -> int:
@@ -60,7 +59,7 @@ def watch(mailbox: Mailbox, stop: Event) -> None:
             pause = LOGIN_PAUSE_SECONDS
         except MailroomError as error:
             logger.warning("%s: %s", mailbox, error)
-        except DATABASE_ERRORS:
+        except DATABASE_DOWN:
             logger.warning("%s: fetching waits for the database.", mailbox)
         finally:
             db.connection.close()
@@ -108,7 +107,7 @@ def _round(client: IMAPClient, mailbox: Mailbox, sent_folder: str | None, stop: 
 def _recording_failure(mailbox: Mailbox) -> Iterator[None]:
     try:
         yield
-    except DATABASE_ERRORS:
+    except DATABASE_DOWN:
         raise
     except Exception as error:
         # Only the type of a surprise is kept, since its text may quote a mail.
