@@ -4,6 +4,7 @@ from string import Template
 from typing import Any
 from zoneinfo import available_timezones
 
+from babel.numbers import get_territory_currencies
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -49,6 +50,15 @@ class ShopAdmin(ModelAdmin):
             return redirect("admin:knowledge_shop_changelist")
         response: HttpResponse = super().add_view(request, form_url, {"show_save_and_add_another": False})
         return response
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, str]:
+        """A browser set to pt-BR most likely belongs to a shop that sells in Portuguese, for reais."""
+        preferred = request.headers.get("Accept-Language", "").partition(",")[0].partition(";")[0]
+        language, _dash, country = preferred.partition("-")
+        initial = {"language": language} if language in languages.CODES else {}
+        if currencies := get_territory_currencies(country):
+            initial["currency"] = currencies[0]
+        return initial
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return bool(super().has_add_permission(request)) and not Shop.objects.exists()
