@@ -48,7 +48,7 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
         if not options:
             finding["not_carried"].append(mention.phrase)
         elif len(options) == 1 and mention.fits:
-            finding["items"].append(options[0] if mention.sure else {**options[0], "unsure": True})
+            finding["items"].append(_with_remarks(options[0], mention))
         else:
             choice = Choice(phrase=mention.phrase, quantity=mention.quantity, options=options)
             finding["choices"].append(choice if mention.fits else {**choice, "nearest": True})
@@ -65,19 +65,40 @@ def _any_on_sale() -> QuerySet[Product, int]:
     return Product.objects.filter(active=True).values_list("pk", flat=True)[:1]
 
 
+def _with_remarks(item: Item, mention: Mention) -> Item:
+    if not mention.sure:
+        item["unsure"] = True
+    if mention.pieces:
+        item["pieces"] = mention.pieces
+    return item
+
+
+def off_topic(reading: Reading) -> tuple[list[str], list[str]]:
+    """The sentences that are about something else, and those that are about nothing."""
+    sentences = reading["sentences"]
+    return (
+        [sentence["text"] for sentence in sentences if sentence["category"] not in ("product", None)],
+        [sentence["text"] for sentence in sentences if sentence["category"] is None],
+    )
+
+
 def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
-    quoted = next((turn["skus"] for turn in reversed(mail["history"]) if turn["skus"]), [])
+    last = next((turn for turn in reversed(mail["history"]) if turn["skus"]), None)
+    quoted, counted = (last["skus"], last.get("quantities")) if last else ([], None)
     on_sale = Product.objects.filter(sku__in=quoted, active=True) if quoted else ()
     earlier = sorted(on_sale, key=lambda product: quoted.index(product.sku))
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
-    aside = [
-        sentence["text"] for sentence in reading["sentences"] if sentence["category"] not in ("product", None)
-    ]
-    chatter = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] is None]
+    aside, chatter = off_topic(reading)
     language, subject = reading["language"], mail["subject"]
     if found := mentions(
-        text, language=language, earlier=earlier, aside=aside, chatter=chatter, subject=subject
+        text,
+        language=language,
+        earlier=earlier,
+        counted=counted,
+        aside=aside,
+        chatter=chatter,
+        subject=subject,
     ):
         return found
     # A chat model's reading only points at the customer's own words, and a person checks the result.

@@ -26,6 +26,7 @@ class Turn(TypedDict):
     date: str
     answered: bool  # false for a customer's mail that the reply being drafted must also answer
     skus: list[str]  # the products that our reply quoted
+    quantities: NotRequired[dict[str, int]]  # of those products, where the customer gave one
     offered: list[str]  # the times that our reply offered, in its order
 
 
@@ -98,6 +99,7 @@ class Item(TypedDict):
     product_id: int
     as_of: str  # when the catalogue last confirmed these figures
     unsure: NotRequired[bool]  # the words fit only loosely
+    pieces: NotRequired[int]  # what the customer counted, where `quantity` is the packs that hold them
 
 
 class Choice(TypedDict):

@@ -95,6 +95,7 @@ def _our_turn(reply: Outgoing) -> Turn:
         date=reply.created_at.isoformat(),
         answered=True,
         skus=[item["sku"] for item in products_named(findings)],
+        quantities={item["sku"]: item["quantity"] for item in products_named(findings) if item["quantity"]},
         offered=meeting["slots"] if meeting and meeting["intent"] == "offer" else [],
     )
 

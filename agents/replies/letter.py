@@ -67,7 +67,8 @@ def _sections(state: State, phrases: Phrases) -> dict[Specialist, Section]:
     findings = state.get("findings", {})
     sections: dict[Specialist, Section] = {}
     if "inventory" in findings:
-        sections["inventory"] = quote.compose(findings["inventory"], phrases)
+        answered = "researcher" in findings and any(a["passage"] for a in findings["researcher"]["answers"])
+        sections["inventory"] = quote.compose(findings["inventory"], phrases, answered=answered)
     if "researcher" in findings:
         sections["researcher"] = answers.compose(findings["researcher"], phrases)
     if "scheduler" in findings:

@@ -3,12 +3,14 @@
 from datetime import datetime
 from decimal import Decimal
 
+from babel.lists import format_list
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.gaps import gap
 from agents.state import Choice, Fact, InventoryFinding, Item, Section
+from knowledge.languages import locale
 from knowledge.models import Shop
 from knowledge.money import format_count, format_money
 from knowledge.wording import Phrases
@@ -16,20 +18,22 @@ from knowledge.wording import Phrases
 OPTIONS_SHOWN = 6
 
 
-def compose(finding: InventoryFinding, phrases: Phrases) -> Section:
+def compose(finding: InventoryFinding, phrases: Phrases, *, answered: bool = False) -> Section:
+    """`answered`: the documents answer the mail, so one that names no product need not be asked for it."""
     writer = _Writer(phrases, Shop.current())
     items, choices = finding["items"], finding["choices"]
     listed = [*items, *(option for choice in choices for option in choice["options"][:OPTIONS_SHOWN])]
     paragraphs = [*writer.quote(items), *map(writer.options, choices)]
     if missing := [phrases("quote.quoted", words=words) for words in finding["not_carried"]]:
-        paragraphs.append(phrases("quote.not_carried", words=", ".join(missing)))
+        paragraphs.append(
+            phrases("quote.not_carried", words=format_list(missing, "or", locale=locale(phrases.language)))
+        )
     if listed:
         paragraphs.append(phrases("quote.footer"))
-    elif not missing:
-        needs_person = any(remark["needs_person"] for remark in finding["notices"])
-        paragraphs.append(
-            gap(phrases("letter.missing_inventory")) if needs_person else phrases("quote.which")
-        )
+    elif any(remark["needs_person"] for remark in finding["notices"]):
+        paragraphs.append(gap(phrases("letter.missing_inventory")))
+    elif not (missing or answered):
+        paragraphs.append(phrases("quote.which"))
     text = "\n\n".join(paragraph.strip() for paragraph in paragraphs if paragraph.strip())
     return Section(text=text, facts=[writer.fact(item) for item in listed], notices=[])
 
@@ -48,7 +52,7 @@ class _Writer:
         if not items:
             return []
         say = self.phrases
-        if len(items) == 1 and not items[0]["quantity"]:
+        if len(items) == 1 and (items[0]["quantity"] or 1) == 1 and "pieces" not in items[0]:
             [item] = items
             key = {None: "single_unknown", 0: "single_sold_out"}.get(item["stock"], "single")
             return [say(f"quote.{key}", name=item["name"], price=self.money(item["unit_price"]))]
@@ -63,6 +67,11 @@ class _Writer:
             total = sum(Decimal(item["unit_price"]) * (item["quantity"] or 1) for item in available)
             key = "total" if len(available) == len(items) else "total_available"
             paragraphs.append(say(f"quote.{key}", total=self.money(Decimal(total))))
+        paragraphs += [
+            say("quote.in_packs", name=item["name"], pieces=self.count(item["pieces"]))
+            for item in items
+            if "pieces" in item
+        ]
         if all_there:
             paragraphs.append(say("quote.all_in_stock" if len(items) > 1 else "quote.in_stock"))
         return paragraphs
@@ -91,6 +100,8 @@ class _Writer:
             (say("quote.line_price", name=item["name"], price=self.money(item["unit_price"])), item)
             for item in options[:OPTIONS_SHOWN]
         ]
+        if choice.get("nearest"):  # the quantity was of something else
+            prices = [(price, {**item, "quantity": None}) for price, item in prices]
         lines = [f"{price} {self.shortage(item)}".rstrip() for price, item in prices]
         words = say("quote.quoted", words=choice["phrase"])
         intro = say("quote.nearest" if choice.get("nearest") else "quote.options", words=words)

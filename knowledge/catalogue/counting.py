@@ -1,6 +1,7 @@
 """Numbers as people write them in a request: in words, in dozens, and beside things that are not counts."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 from knowledge.catalogue import lexicon, terms
 from knowledge.catalogue.lexicon import Grammar, Word
@@ -18,6 +19,14 @@ def with_numbers(tokens: list[Token], language: str) -> list[Token]:
             end < len(tokens) and (grammar.roles.get((tokens[end].text,)) == "a" or tokens[end].text == "-")
         )
         has_unit = unit < len(tokens) and len(tokens[unit].text) > 2 and tokens[unit].text in terms.units()
+        if value is None and _is_one_unit(tokens, at, grammar):
+            found.append(
+                terms.measure_token(
+                    terms.number_token("1", tokens[at].start, tokens[at].end), tokens[at].text, tokens[at].end
+                )
+            )
+            at += 1
+            continue
         if value is None or (value % 1 and not has_unit):
             found.append(tokens[at])
             at += 1
@@ -26,7 +35,17 @@ def with_numbers(tokens: list[Token], language: str) -> list[Token]:
         number.text = tokens[end - 1].text
         found.append(terms.measure_token(number, tokens[unit].text, tokens[unit].end) if has_unit else number)
         at = unit + 1 if has_unit else end
+    for one, by, other in zip(found, found[1:], found[2:], strict=False):
+        if by.text == grammar.by and one.number and other.number:  # "60 by 90" is 60x90
+            by.text, by.term, by.start, by.end = "x", "x", one.end, other.start
     return found
+
+
+def _is_one_unit(tokens: list[Token], at: int, grammar: Grammar) -> bool:
+    """As in "a litre" and "bote de litro"."""
+    text = tokens[at].text
+    is_amount = len(text) > 3 and terms.units().get(text, ("",))[0] in ("g", "ml") and not text.endswith("s")
+    return is_amount and at > 0 and grammar.roles.get((tokens[at - 1].text,)) in ("a", "of", "the")
 
 
 def _number_at(tokens: list[Token], at: int, grammar: Grammar) -> tuple[Decimal | None, int]:
@@ -49,10 +68,12 @@ def _number_at(tokens: list[Token], at: int, grammar: Grammar) -> tuple[Decimal 
             and part < (100 if value % 100 == 0 else 10)
         ):
             value += part
+        elif part and part < 1 and value and end > at and joined:  # "a dozen and a half"
+            value += part * grammar.multipliers.get(tokens[end - 1].text, 1)
         elif index == at and text.isdecimal():
             value = Decimal(text)
             continue
-        elif not joined and (role == "a" or (value is not None and (role == "and" or text == "-"))):
+        elif role == "a" or (not joined and value is not None and (role == "and" or text == "-")):
             joined = True
             continue
         else:
@@ -82,3 +103,17 @@ def is_labelled(words: list[Word], at: int) -> bool:
             if other.kind == "number" and max(other.start - word.end, word.start - other.end) == 1:
                 return True
     return False
+
+
+def is_part_of_a_size(words: list[Word], at: int) -> bool:
+    """The 30 of 5W30 and 20x30."""
+    for step in (1, 2):
+        run = [word.token for word in words[max(at - step, 0) : at + 1]]
+        is_tight = len(run) > step and all(one.end == other.start for one, other in pairwise(run))
+        if is_tight and run[0].number and (step == 1 or run[1].text == "x"):
+            return True
+    return False
+
+
+def is_a_year(word: Word) -> bool:
+    return word.token.text.isdecimal() and 1990 <= int(word.token.text) < 2050 and word.token.text != "2000"

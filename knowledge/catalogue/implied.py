@@ -56,7 +56,7 @@ def _group_for(at: int, phrases: Sequence[Phrase], groups: dict[int, int]) -> in
 
 def is_two(phrase: Phrase, named: Sequence[Word]) -> bool:
     """A pair of mirrors is two of the product with these words in its name, and a pair of gloves is one."""
-    if phrase.quantity not in (None, 1) or len(phrase.words) < 2 or PAIR not in phrase.words[0].meanings:
+    if phrase.quantity not in (None, 1) or PAIR not in phrase.words[0].meanings:
         return False
     paired = {PAIR, "forms.set", *lexicon.things_listed("paired")}
     return not any((word.meanings | word.compound) & paired for word in (*phrase.words[1:], *named))

@@ -1,11 +1,12 @@
 """What the words of a request or a product name are: their role in a sentence, and what they mean."""
 
+import sys
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from knowledge.text import fold
 
 LONGEST_ENTRY = 4
 THINGS, FORMS, QUALITIES = "things", "forms", "qualities"
+OPEN_FAMILIES = frozenset({THINGS, FORMS, QUALITIES})  # in the others, one member rules out the rest
 
 Key = tuple[str, ...]
 
@@ -32,11 +34,11 @@ class Word:
     in_tail: bool = False  # after "for" or "with", so not what the thing is
     after_of: bool = False
     guessed: bool = False  # its meanings are those of a word spelt nearly the same
-    alike: dict[str, float] = field(default_factory=dict)  # catalogue terms that it may stand for
+    alike: dict[str, float] = field(default_factory=dict)  # terms and meanings that it may stand for
 
     @property
-    def families(self) -> set[str]:
-        return {meaning.partition(".")[0] for meaning in self.compound or self.meanings}
+    def families(self) -> frozenset[str]:
+        return _families(self.compound or self.meanings)
 
     @property
     def is_thing(self) -> bool:
@@ -50,12 +52,29 @@ class Word:
     def is_unknown(self) -> bool:
         return self.token.kind == "word" and not self.families
 
+    @property
+    def is_form(self) -> bool:
+        return FORMS in self.families
+
+    @property
+    def is_specific(self) -> bool:
+        """Says which variant is wanted."""
+        return bool(self.token.number or self.families - OPEN_FAMILIES)
+
+
+@cache
+def _families(meanings: frozenset[str]) -> frozenset[str]:
+    return frozenset(meaning.partition(".")[0] for meaning in meanings)
+
 
 @dataclass(frozen=True)
 class Grammar:
     head_first: bool
     noun_endings: tuple[str, ...]
+    by: str
+    that: str
     roles: dict[Key, str]
+    cues: dict[str, str]
     numbers: dict[str, Decimal]
     multipliers: dict[str, int]
 
@@ -79,7 +98,10 @@ def grammar(language: str) -> Grammar:
     return Grammar(
         head_first=data["head_first"],
         noun_endings=tuple(data["noun_endings"]),
+        by=data["by"],
+        that=data["that"],
         roles=roles,
+        cues={fold(word): cue for cue, words in data["cues"].items() for word in words.split()},
         numbers={fold(word): Decimal(str(value)) for word, value in data["numbers"].items()},
         multipliers={fold(word): value for word, value in data["multipliers"].items()},
     )
@@ -96,39 +118,63 @@ def _telling(tokens: Sequence[Token]) -> Key:
     return tuple(token.term for token in tokens if token.text not in _connectives())
 
 
-@cache
-def _glossary() -> dict[Key, dict[str, frozenset[str]]]:
-    """Terms -> language -> meanings."""
-    found: dict[Key, dict[str, frozenset[str]]] = defaultdict(dict)
-    for code in languages.CODES:
-        for family, entries in languages.words("glossary", code).items():
-            for name, spellings in entries.items():
-                for spelling in spellings.split(", "):
-                    tokens = terms.tokens(spelling)
-                    by_language = found[_telling(tokens) or (tokens[0].term,)]
-                    by_language[code] = by_language.get(code, frozenset()) | {f"{family}.{name}"}
-    return dict(found)
+def _keys(entry: str) -> list[Key]:
+    """The spellings of one line of a glossary. Most are plain words, which need no tokenising."""
+    keys = []
+    for spelling in fold(entry).split(", "):
+        words = spelling.split()
+        if not "".join(words).isalpha():
+            keys.append(_telling(tokens := terms.tokens(spelling)) or (tokens[0].term,))
+        else:
+            telling = [word for word in words if word not in _connectives()] or words[:1]
+            keys.append(tuple(sys.intern(terms.stem(word)) for word in telling))
+    return keys
 
 
 @cache
-def spellings() -> dict[str, set[Key]]:
-    """Each meaning's entries in every language."""
-    found = defaultdict(set)
-    for key, by_language in _glossary().items():
-        for meaning in frozenset().union(*by_language.values()):
-            found[meaning].add(key)
+def _glossary(language: str) -> dict[Key, frozenset[str]]:
+    found: dict[Key, frozenset[str]] = {}
+    for family, entries in languages.words("glossary", language).items():
+        for name, entry in entries.items():
+            meaning = _only(f"{family}.{name}")
+            for key in _keys(entry):
+                found[key] = found[key] | meaning if key in found else meaning
+    return found
+
+
+@cache
+def _only(meaning: str) -> frozenset[str]:
+    """Shared by all its spellings in every language, which halves the glossary's memory."""
+    return frozenset({meaning})
+
+
+@lru_cache(maxsize=2000)
+def spellings(meaning: str) -> list[tuple[Key, str]]:
+    """A meaning's entries, with their languages. Nothing, for a term."""
+    family, _dot, name = meaning.partition(".")
+    entries = {code: languages.words("glossary", code).get(family, {}).get(name) for code in languages.CODES}
+    return [(key, code) for code, entry in entries.items() if entry for key in _keys(entry)]
+
+
+@cache
+def compounds(language: str) -> dict[str, list[Key]]:
+    """The entries of several words that each term is part of."""
+    found = defaultdict(list)
+    for key in _glossary(language):
+        for term in key if len(key) > 1 else ():
+            found[term].append(key)
     return dict(found)
 
 
 @cache
 def single_words() -> frozenset[str]:
-    return frozenset(key[0] for key in _glossary() if len(key) == 1)
+    return frozenset(key[0] for code in languages.CODES for key in _glossary(code) if len(key) == 1)
 
 
 def meanings_of(key: Key, language: str) -> frozenset[str]:
     """A word's own language comes first, because of false friends. People borrow from the others."""
-    by_language = _glossary().get(key, {})
-    return by_language.get(language) or frozenset().union(*by_language.values())
+    borrowed = (_glossary(code).get(key, ()) for code in languages.CODES)
+    return _glossary(language).get(key) or frozenset().union(*borrowed)
 
 
 @cache
@@ -151,13 +197,18 @@ def kinds() -> dict[str, frozenset[str]]:
 
 
 @cache
-def compounds(language: str) -> dict[str, list[tuple[Key, frozenset[str]]]]:
-    """Entries of several words by their main word: "pad" leads to "brake pad"."""
+def wider() -> dict[str, list[str]]:
+    """The general meanings of each narrower one."""
     found = defaultdict(list)
-    for key, by_language in _glossary().items():
-        if len(key) > 1 and language in by_language:
-            found[key[0 if grammar(language).head_first else -1]].append((key, by_language[language]))
+    for general, narrower in kinds().items():
+        for meaning in narrower:
+            found[meaning].append(general)
     return dict(found)
+
+
+def main_term(key: Key, language: str) -> str:
+    """The "pad" of "brake pad"."""
+    return key[0 if grammar(language).head_first else -1]
 
 
 def has_role(word: str) -> bool:
@@ -172,7 +223,7 @@ def language_of(tokens: Sequence[Token], default: str, *, lead: int = 1) -> str:
     votes = Counter({default: lead})
     for token in tokens:
         if token.kind == "word" and len(token.text) > 1:
-            known = set(_glossary().get((token.term,), ()))
+            known = {code for code in languages.CODES if (token.term,) in _glossary(code)}
             known |= {code for code in languages.CODES if (token.text,) in grammar(code).roles}
             votes.update(dict.fromkeys(known, 2))
     return votes.most_common(1)[0][0]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from knowledge.catalogue import terms
+from knowledge.catalogue.phrases import Phrase
 from knowledge.catalogue.terms import Token
 from knowledge.models import Product
 
@@ -26,9 +27,11 @@ ROUNDING = Decimal("0.04")
 
 
 def are_about_equal(asked: Token, named: Token) -> bool:
-    """The same size in other units: 8 inches and 20 cm, or a bare 1.20 and 120 cm."""
+    """The same size in other units: 8 inches and 20 cm, a bare 1.20 and 120 cm, or 1.8 m and a bare 180."""
     if asked.kind == "number" and named.dimension == "mm" and re.fullmatch(r"\d\.\d+", asked.number):
         return terms.size_of(named) == Decimal(asked.number) * 1000
+    if asked.dimension == "mm" and named.kind == "number" and (size := terms.size_of(asked)):
+        return size >= 500 and named.number in (f"{size:f}", f"{(size / 10).normalize():f}")
     for one, other in ((asked, named), (named, asked)):
         unit, factor = _METRIC.get(one.dimension, ("", 0))
         if (
@@ -43,7 +46,9 @@ def are_about_equal(asked: Token, named: Token) -> bool:
 
 def _sizes(product: Product) -> dict[str, Decimal]:
     tokens = terms.tokens(terms.tidy(product.name))
-    return {token.dimension: size for token in tokens if (size := terms.size_of(token))}
+    found = {token.dimension: size for token in tokens if (size := terms.size_of(token))}
+    counts = [token.number for token in tokens if token.kind == "number" and token.number.isdecimal()]
+    return found | {"": Decimal(counts[-1])} if counts else found
 
 
 def preferred(products: list[Product], preference: str) -> list[Product]:
@@ -59,6 +64,13 @@ def preferred(products: list[Product], preference: str) -> list[Product]:
     return products
 
 
+def amount_in(phrase: Phrase) -> Token | None:
+    """In "6 kg of rice" the measure is the quantity."""
+    first, *rest = phrase.words
+    is_amount = not phrase.quantity and first.token.kind == "measure" and rest and rest[0].after_of
+    return first.token if is_amount else None
+
+
 def packs_for(amount: Token, products: Sequence[Product]) -> tuple[Product, int] | None:
     """What makes up an amount in the fewest packs: 6 kg of rice is two bags of 3 kg."""
     counts = {}
@@ -70,3 +82,7 @@ def packs_for(amount: Token, products: Sequence[Product]) -> tuple[Product, int]
             counts[product] = int(count)
     fewest = [pair for pair in counts.items() if pair[1] == min(counts.values())]
     return fewest[0] if len(fewest) == 1 else None
+
+
+def is_sold_by_area(product: Product) -> bool:
+    return re.search(r"\bm[2²]|\bsq\.? ?m", product.name.lower()) is not None

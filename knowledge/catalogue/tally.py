@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from knowledge.catalogue.lexicon import Word
-from knowledge.catalogue.lookup import Result
+from knowledge.catalogue.choosing import Result
 from knowledge.models import Product
 
 
@@ -14,16 +13,14 @@ class Mention:
     products: list[Product]  # one, several that fit alike, or none
     fits: bool = True  # otherwise they are only the nearest
     sure: bool = True
-    kind: list[Word] = field(default_factory=list, repr=False)  # what "the blue one" would build on
-    variant: list[Word] = field(default_factory=list, repr=False)  # and keep, unless it says otherwise
     sentence: int = -1
     implied: int | None = None  # the quantity if none is given: "helmets for our 8 riders"
     incidental: bool = False  # named, but not asked for in so many words
-
-    def kept_by(self, words: list[Word]) -> list[Word]:
-        """After "navy in medium", "and in large" is still navy. These only choose among equals."""
-        said = {family for word in words for family in word.families}
-        return [replace(word, in_tail=True) for word in self.variant if not word.families & said]
+    chance: float = 1
+    by_kind: bool = True  # it says what the thing is, unlike "the blue one"
+    siblings: list[Product] = field(default_factory=list, repr=False)  # what "a smaller one" chooses from
+    in_packs: bool = False  # the customer counts boxes or the like, and not what is in them
+    pieces: int | None = None  # what the customer counted, where `quantity` is the packs that hold them
 
 
 class Tally:
@@ -46,30 +43,35 @@ class Tally:
     def add(self, new: Mention) -> None:
         """A product that is named twice is one line. The more exact words and the later quantity count."""
         for old in self.context:
-            if (
-                new.fits
-                and len(new.products) > 1
-                and len(old.products) == 1
-                and old.products[0] in new.products
-            ):
+            if new.fits and len(old.products) == 1 and old.products[0] in new.products:
                 new.products = old.products
         for at, old in enumerate(self.found):
-            ours, theirs = set(new.products), set(old.products)
-            if not ours or not theirs or old.fits != new.fits:
-                if not ours and not theirs and old.phrase == new.phrase:
-                    return
-                continue
-            both_counted = bool(old.quantity and new.quantity and ours != theirs)
-            is_another = ours > theirs and new.sentence == old.sentence and not new.sure
-            if (ours <= theirs or theirs <= ours) and not both_counted and not is_another:
+            if _are_one(old, new):
+                ours, theirs = set(new.products), set(old.products)
                 kept = (
                     new
-                    if ours < theirs and (new.sure or new.sentence == old.sentence or new.quantity)
+                    if (new.fits, -len(ours), new.by_kind) > (old.fits, -len(theirs), old.by_kind)
                     else old
                 )
-                quantity = new.quantity if new.quantity not in (None, 1) else old.quantity or new.quantity
+                recounts = new.quantity and (new.quantity > 1 or not old.quantity)
+                counted = new if recounts else old
                 self.found[at] = replace(
-                    kept, quantity=quantity, incidental=old.incidental and new.incidental
+                    kept,
+                    quantity=counted.quantity,
+                    in_packs=counted.in_packs,
+                    implied=old.implied or new.implied,
+                    incidental=old.incidental and new.incidental,
                 )
                 return
         self.found.append(new)
+
+
+def _are_one(old: Mention, new: Mention) -> bool:
+    ours, theirs = set(new.products), set(old.products)
+    if not ours or not theirs:
+        return ours == theirs and old.phrase == new.phrase
+    narrows = ours < theirs and not new.by_kind  # "24 mugs, 12 white"
+    both_counted = (old.quantity or 0) > 1 and (new.quantity or 0) > 1
+    if old.fits != new.fits and old.quantity and new.quantity:
+        return False
+    return ours == theirs or narrows or ((ours < theirs or theirs < ours) and not both_counted)

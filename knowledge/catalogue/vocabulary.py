@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 from config.queries import prepared
 from knowledge import languages
@@ -20,10 +20,11 @@ from knowledge.models import CatalogueWord
 if TYPE_CHECKING:
     from knowledge.encoder import Vectors
 
-TYPO, ABBREVIATION, BY_MEANING = 0.85, 0.8, 0.7
+# How far one word may stand for another.
+TYPO, ABBREVIATION, NARROWER, WIDER, COGNATE, MAIN_PART, OTHER_PART = 0.85, 0.8, 0.7, 0.6, 0.55, 0.5, 0.35
 ROOT = 5  # letters
-SIMILAR_MEANING = 0.7
-STANDS_OUT = 0.15
+COGNATE_FROM = 0.74
+NEAREST_WORDS = 4
 ENCODED_LIMIT = 3000  # words whose vectors a worker holds: 4.6 MB
 ENCODED_AT_ONCE = 300
 
@@ -39,11 +40,6 @@ def _sound(term: str) -> str:
     for pattern, new in _respellings():
         term = pattern.sub(new, term)
     return term or "?"
-
-
-def with_the_root_of(term: str, others: Iterable[str]) -> list[str]:
-    root = _sound(term)[:ROOT]
-    return [other for other in others if len(root) == ROOT and _sound(other).startswith(root)]
 
 
 class _Spellings:
@@ -62,10 +58,31 @@ class _Spellings:
         )
         return [found for _sounds, distance, found in near if distance == near[0][1] and len(found) > 3]
 
+    def cognates(self, term: str) -> list[str]:
+        """Words with the same root, or most of the same letters: "barbero" and "barbeiro"."""
+        sound = _sound(term)
+        others = self.by_initial.get(sound[0], {}) if len(term) >= ROOT else {}
+        alike = process.extract(sound, others, scorer=Indel.normalized_similarity, score_cutoff=COGNATE_FROM)
+        return [*(found for _sounds, _score, found in alike if len(found) >= ROOT), *self.rooted(term)]
+
+    def rooted(self, term: str) -> list[str]:
+        """Words that differ only in their ending: "laminating" and "laminator"."""
+        sound = _sound(term)
+        others = self.by_initial.get(sound[0], {}) if len(sound) >= ROOT else {}
+        found = process.extract(
+            sound, others, scorer=Prefix.similarity, score_cutoff=max(ROOT, len(sound) - 4)
+        )
+        return [other for sounds, shared, other in found if len(sounds) - shared <= 4]
+
 
 @cache
 def _glossary_spellings() -> _Spellings:
     return _Spellings(sorted(lexicon.single_words()))
+
+
+def _last_part(term: str) -> list[str]:
+    """The "llanta" of "limpiallantas" and the "pipe" of "hosepipe"."""
+    return [term[at:] for at in range(4, len(term) - 3) if term[at:] in lexicon.single_words()][:1]
 
 
 def _without_diminutive(term: str, language: str) -> list[str]:
@@ -79,6 +96,8 @@ class Vocabulary:
         stored = frozenset(CatalogueWord.objects.values_list("term", flat=True).iterator())
         self._dotted = frozenset(term for term in stored if term.endswith("."))
         self.terms = stored - self._dotted
+        self._related = lru_cache(maxsize=2000)(self._find_related)
+        self._terms_meaning = lru_cache(maxsize=2000)(self._find_terms_meaning)
         self._vectors: tuple[list[str], Vectors] | None = None
 
     @cached_property
@@ -94,32 +113,74 @@ class Vocabulary:
                 found[term[0]].append(term)
         return found
 
+    @cached_property
+    def _ending_in(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for term in self.terms:
+            for part in _last_part(term):
+                found[part].append(term)
+        return found
+
     def knows(self, word: Word) -> bool:
         return (
             word.is_thing or word.token.kind == "code" or (word.is_unknown and word.token.term in self.terms)
         )
 
     def relate(self, word: Word, language: str) -> None:
-        """Fill in the word's typos, cognates and abbreviations."""
-        term = word.token.term
-        if word.token.kind != "word":
-            return
-        if word.is_unknown and term not in self.terms:
-            word.alike = dict.fromkeys(self._spellings.closest(term), TYPO)
-            meant = _without_diminutive(term, language) or word.alike or _glossary_spellings().closest(term)
-            if len(term) >= 5 and (known := [lexicon.meanings_of((other,), language) for other in meant]):
-                word.meanings, word.guessed = frozenset().union(*known), True
-        translations = {key[0] for m in word.meanings for key in lexicon.spellings()[m] if len(key) == 1}
-        if not self.terms & (translations | {term}):
-            near = {
-                other
-                for spelling in translations
-                for other in self._spellings.closest(spelling)
-                if len(other) > 5
-            }
-            word.alike |= dict.fromkeys(near - lexicon.single_words(), ABBREVIATION)
-        for spelling in translations | {term}:
-            word.alike = dict.fromkeys(self._abbreviations(spelling), ABBREVIATION) | word.alike
+        """Fill in what else the word may stand for."""
+        if word.token.kind == "word":
+            meanings, word.alike = self._related(word.token.term, word.meanings, word.compound, language)
+            word.meanings, word.guessed = meanings, meanings != word.meanings
+
+    def _find_related(
+        self, term: str, meanings: frozenset[str], compound: frozenset[str], language: str
+    ) -> tuple[frozenset[str], dict[str, float]]:
+        typos: list[str] = []
+        if not (meanings or compound or term in self.terms or lexicon.has_role(term)):
+            typos = self._spellings.closest(term)
+            meant = _without_diminutive(term, language) or typos or _glossary_spellings().closest(term)
+            if len(term) >= 5:
+                meanings = meanings.union(*(lexicon.meanings_of((other,), language) for other in meant))
+        senses = compound or meanings
+        entries = [entry for meaning in senses for entry in lexicon.spellings(meaning)]
+        synonyms = {key[0] for key, _code in entries if len(key) == 1} | {term}
+        unlisted = [] if self.terms & synonyms else synonyms
+        longer = [(key, language) for key in lexicon.compounds(language).get(term, [])]
+        relatives = _without_diminutive(term, language)
+        relatives += [] if senses else [*_glossary_spellings().rooted(term), *_last_part(term)]
+        strongest_last = {
+            OTHER_PART: [
+                *(part for key, _code in entries for part in key),
+                *(meaning for entry in longer for meaning in lexicon.meanings_of(*entry)),
+            ],
+            MAIN_PART: [
+                *(lexicon.main_term(*entry) for entry in entries if len(entry[0]) > 1),
+                *(m for e in longer if lexicon.main_term(*e) == term for m in lexicon.meanings_of(*e)),
+            ],
+            COGNATE: [
+                *(
+                    other
+                    for spelling in synonyms
+                    for other in (*self._spellings.cognates(spelling), *self._ending_in.get(spelling, ()))
+                    if (spelling == term and unlisted) or other not in lexicon.single_words()
+                ),
+                *(m for other in relatives for m in (other, *lexicon.meanings_of((other,), language))),
+            ],
+            WIDER: [general for meaning in senses for general in lexicon.wider().get(meaning, ())],
+            NARROWER: [kind for meaning in senses for kind in lexicon.kinds().get(meaning, ())],
+            ABBREVIATION: [
+                *(short for spelling in synonyms for short in self._abbreviations(spelling)),
+                *(
+                    other
+                    for spelling in unlisted
+                    for other in self._spellings.closest(spelling)
+                    if len(other) > 5 and other not in lexicon.single_words()
+                ),
+            ],
+            TYPO: typos,
+        }
+        alike = {other: strength for strength, others in strongest_last.items() for other in others}
+        return meanings, {key: alike[key] for key in alike if key in self.terms or self._terms_meaning(key)}
 
     def _abbreviations(self, term: str) -> list[str]:
         starts = [term[:length] for length in range(3, len(term) - 1)]
@@ -138,26 +199,17 @@ class Vocabulary:
         token = word.token
         if token.kind != "word":
             return {token.term, token.number} if token.kind == "measure" else {token.term}
-        keys = (key for meaning in word.meanings | word.compound for key in lexicon.spellings()[meaning])
-        found = {term for key in keys if self.terms.issuperset(key) for term in key}
-        return found | set(word.alike) | ({token.term} & self.terms)
+        own = self.terms.intersection((token.term, *word.alike))
+        return set(own).union(*map(self._terms_meaning, (*word.meanings, *word.compound, *word.alike)))
 
-    def relate_by_meaning(self, words: Sequence[Word], text: str) -> None:
-        """The encoder's guess at words that nothing else explains. The glossary is trusted over it."""
-        from knowledge.encoder import encode
+    def _find_terms_meaning(self, meaning: str) -> frozenset[str]:
+        keys = (key for key, _code in lexicon.spellings(meaning) if self.terms.issuperset(key))
+        return frozenset(term for key in keys for term in key)
 
+    def nearest(self, text: "Vectors") -> list[str]:
+        """The terms that the encoder finds closest in meaning to a text."""
         terms, vectors = self._encoded()
-        if not terms:
-            return
-        spelled = [text[word.token.start : word.token.end].lower() for word in words]
-        for word, scores in zip(words, encode(spelled) @ vectors.T, strict=True):
-            # A word that the encoder does not know lies about as near to many others.
-            ranked = scores.argsort()[::-1]
-            floor = max(SIMILAR_MEANING, scores.max() - 0.03, scores[ranked[:6][-1]] + STANDS_OUT)
-            for index in ranked[:3]:
-                both_known = word.families and terms[index] in lexicon.single_words()
-                if scores[index] >= floor and not both_known:
-                    word.alike.setdefault(terms[index], BY_MEANING)
+        return [terms[at] for at in (vectors @ text).argsort()[-NEAREST_WORDS:]]
 
     def _encoded(self) -> tuple[list[str], "Vectors"]:
         """Words are encoded when first needed and a few at a time, so no import or mail waits long."""

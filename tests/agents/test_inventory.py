@@ -49,7 +49,8 @@ def test_the_reader_gets_their_number_format_and_the_owners_footer():
     Wording.objects.create(language="pt", key="quote.footer", text="Válido por 7 dias.")
     finding = investigate("Quanto custa o sofá?", "pt")
     assert (
-        reply(finding, "pt") == "O item Sofá Cinza custa R$ 1.299,90 e está em estoque.\n\nVálido por 7 dias."
+        reply(finding, "pt")
+        == "O produto Sofá Cinza custa R$ 1.299,90 e está disponível.\n\nVálido por 7 dias."
     )
     assert finding["confident"]
 
@@ -71,6 +72,30 @@ def test_old_figures_get_a_notice():
 def test_an_unanswered_mail_is_quoted_with_its_correction():
     earlier = {"ours": False, "answered": False, "skus": [], "text": "Please quote 2 chairs and 3 sofas."}
     assert lines(investigate("Sorry, make it 8.", history=[earlier])) == [("CAD", 2), ("SOF", 8)]
+
+
+def test_a_pick_among_the_options_keeps_the_quantity_asked_for():
+    offered = {
+        "ours": True,
+        "answered": True,
+        "skus": ["TAP-A", "TAP-V"],
+        "quantities": {"TAP-A": 4, "TAP-V": 4},
+    }
+    assert lines(investigate("The green one, please.", history=[offered])) == [("TAP-V", 4)]
+    assert lines(investigate("Two green ones, please.", history=[offered])) == [("TAP-V", 2)]
+
+
+def test_pieces_are_quoted_as_packs_and_the_draft_says_so():
+    update_product("CAB", name="Cabide de Madeira Kit 10", price="30.00", stock=20)
+    finding = investigate("I need 45 hangers.")
+    assert lines(finding) == [("CAB", 5)]
+    assert "the packs that cover the 45 you asked for" in reply(finding)
+
+
+def test_a_mail_that_the_documents_answer_is_not_asked_for_a_product():
+    finding = investigate("How much is delivery?")
+    assert "which product" in reply(finding)
+    assert not quote.compose(finding, Phrases("en"), answered=True)["text"]
 
 
 def test_a_chat_models_hint_counts_only_in_the_customers_words():

@@ -7,8 +7,11 @@ import pytest
 from knowledge import languages
 from knowledge.catalogue import lexicon
 from knowledge.catalogue.aliases import learn_alias
+from knowledge.catalogue.choosing import rows_of
 from knowledge.catalogue.importing import import_bytes
 from knowledge.catalogue.matching import mentions
+from knowledge.catalogue.request import Request
+from knowledge.catalogue.scorer import scorers
 from knowledge.catalogue.search import find_products, suggest
 from knowledge.models import LearntAlias, Product, Shop
 
@@ -221,7 +224,17 @@ def test_a_follow_up_builds_on_what_was_quoted(db, text, quoted, expected):
         ),
         ("A;Bota 42\nB;Bota 43", "How much are size 43 boots?", {"B": None}),
         ("A;Bota 42\nB;Bota 43", "Quero botas, 3 pares do 42 e 2 do 43", {"A": 3, "B": 2}),
-        ("A;Bebida de Aveia\nB;Mel", "Vocês têm cerveja?", {("~", "A"): None}),
+        ("A;Fence Panel 6ft x 6ft\nB;Fence Panel 6ft x 4ft", "I need 5 of the 6x6 panels", {"A": 5}),
+        ("A;Quadro 90x60cm\nB;Quadro 120x90cm", "Quero dois quadros de 120 por 90", {"B": 2}),
+        ("A;Polo Navy M\nB;Polo Navy L", "I need 20 polos, size M.", {"A": 20}),
+        ("A;Mower\nB;Rake", "How much is the mower? The lawn is about 200 square metres.", {"A": None}),
+        ("A;Agenda Diária\nB;Caneta", "Have you any diaries left for 2031?", {"A": None}),
+        ("A;Lixa 120\nB;Verniz 1L", "Quanto custa o verniz? Lixa eu já tenho.", {"B": None}),
+        ("A;Navalha de Barbeiro\nB;Pente", "¿Precio de dos navajas de barbero?", {"A": 2}),
+        ("A;Laptop Stand\nB;Desk Lamp", "Do you sell laptops?", {"none": None}),
+        ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 bamboo canes", {"A": 3}),
+        ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 packs of bamboo canes", {"A": 30}),
+        ("A;Luvas Nitrilo Cx. 100\nB;Pente", "Quero 3 luvas de nitrilo", {"A": 3}),
     ],
 )
 def test_terse_names_are_told_apart(shop, rows, text, expected):
@@ -235,6 +248,34 @@ def test_the_word_lists_agree_on_their_keys():
     listed = lexicon.things_listed("paired") | lexicon.things_listed("flavours")
     assert all(own == keys[0] for own in keys)
     assert listed.union(lexicon.kinds(), *lexicon.kinds().values()) <= keys[0]
+
+
+def test_the_scorers_were_fitted_on_todays_signs(db):
+    open_shop("en")
+    mail = Request("I need a kettle", "en").candidates
+    for stage, fitted in scorers().items():
+        _fits, rows = rows_of(mail.places[0], mail, stage)
+        assert sorted({name for row in rows for name in row}) == fitted.names
+
+
+def test_a_plain_request_takes_one_look_up_and_no_encoder(db, monkeypatch, django_assert_max_num_queries):
+    open_shop("en")
+    read("I need a kettle")
+    monkeypatch.setattr("knowledge.catalogue.meaning.encode", None)
+    with django_assert_max_num_queries(4):
+        assert read("Please quote 2 kettles, 3 aprons and 4 black mugs.") == {
+            "KET-1": 2,
+            "APR-1": 3,
+            "MUG-K": 4,
+        }
+
+
+def test_a_product_is_found_among_hundreds_with_the_same_words(shop):
+    rows = "".join(
+        f"S{size};Parafuso Sextavado {size}mm;1\nP{size};Prego {size}mm;1\n" for size in range(1, 400)
+    )
+    import_bytes(f"sku;name;price\n{rows}".encode())
+    assert read("Quero 5 parafusos de 377mm e 2 de 398mm") == {"S377": 5, "S398": 2}
 
 
 def test_the_subject_names_the_product_when_the_text_does_not(db):

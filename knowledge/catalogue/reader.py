@@ -1,0 +1,208 @@
+"""Goes through a mail's phrases in order, and gives each quantity to its product."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from knowledge.catalogue import implied, sizes
+from knowledge.catalogue.candidates import Place
+from knowledge.catalogue.choosing import Result
+from knowledge.catalogue.implied import PAIR
+from knowledge.catalogue.lexicon import Word
+from knowledge.catalogue.names import read_name
+from knowledge.catalogue.phrases import Phrase
+from knowledge.catalogue.request import Request
+from knowledge.catalogue.tally import Mention, Tally
+
+# The chance from which a phrase counts: a line of an order, one that is plainly asked for, any other,
+# one that is only named beside a request, and what the customer seems to own.
+COUNTED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.3, 0.5, 0.8, 0.97
+
+
+def _preference(phrase: Phrase, result: Result) -> str:
+    """Words like "the big one" choose by size, unless the products have a size of that name."""
+    meanings = (meaning for word in phrase.core if word not in result.explained for meaning in word.meanings)
+    return phrase.prefers or next(filter(None, map(sizes.WORDS.get, meanings)), "")
+
+
+def _is_only_packaging(words: Sequence[Word]) -> bool:
+    return all(word.is_form or word.meanings & sizes.WORDS.keys() for word in words)
+
+
+class Reader(Tally):
+    def __init__(
+        self,
+        request: Request,
+        results: dict[Phrase, Result],
+        context: list[Mention],
+        likeliest: Phrase | None = None,
+    ) -> None:
+        super().__init__()
+        self.request, self.results, self.context, self.likeliest = request, results, context, likeliest
+        self.has_request = any(
+            place.is_pointed and results[place.phrase].chance >= ASKED
+            for place in request.body
+            if place.phrase.words
+        )
+        self.waiting: Phrase | None = None  # a quantity that came before its product
+
+    def read(self) -> list[Mention]:
+        for place in self.request.body:
+            self._take(place, self.results.get(place.phrase, Result(asked=0, chance=0)))
+        for mention in self.found:
+            if mention.implied and not mention.quantity:
+                mention.quantity, mention.sure = mention.implied, False
+        return self.found
+
+    def _take(self, place: Place, result: Result) -> None:
+        phrase = place.phrase
+        if phrase.refused:
+            self.withdraw(result if result.sure else Result())
+            return
+        if _is_only_packaging(phrase.words) and (phrase.introduced or phrase.prefers):
+            self._prefer(phrase)
+        if not phrase.words:
+            self._count(place)
+        elif self._is_only_a_count(phrase, result):
+            phrase.refers_back = True
+            if self.found and self._is_two(phrase, self.found[-1]):
+                phrase.quantity = 2
+            self._count(place)
+        elif self._is_an_amount(phrase, result) or self._is_in_the_last_name(phrase):
+            return
+        elif (result.products or phrase.head) and (
+            phrase is self.likeliest or self._is_asked_for(place, result)
+        ):
+            if phrase.corrects and self.found and set(self.found[-1].siblings) & set(result.products):
+                replaced = self.found.pop()
+                phrase.quantity = phrase.quantity or replaced.quantity
+            self._record(place, result)
+
+    def _prefer(self, phrase: Phrase) -> None:
+        """As in "the big tin", or after one product, "that is too tall; how much is the shorter one?"."""
+        if self._follows(phrase):
+            last = self.found[-1]
+            others = [product for product in dict.fromkeys(last.siblings) if product not in last.products]
+            turns_away = phrase.prefers and len(last.products) == 1 and last.sentence != phrase.sentence
+            among = others if others and turns_away else last.products
+            last.products = sizes.preferred(among, _preference(phrase, Result()))
+
+    def _is_two(self, phrase: Phrase, mention: Mention) -> bool:
+        names = (read_name(product.name, self.request.shop_language) for product in mention.products[:1])
+        return any(implied.is_two(phrase, name.words) for name in names)
+
+    def _is_asked_for(self, place: Place, result: Result) -> bool:
+        """A line of an order is never passed over in silence, and what is only named beside one mostly is."""
+        phrase = place.phrase
+        if phrase.unwanted:
+            least = OWNED
+        elif not place.is_pointed:
+            least = BESIDE if self.has_request else ASKED
+        else:
+            is_a_line = phrase.quantity and (phrase.quantity > 1 or phrase.after in ("and", ","))
+            least = COUNTED if is_a_line and phrase.direct and self.has_request else POINTED
+        return (result.asked if result.fits or least == COUNTED else result.chance) >= least
+
+    def _is_only_a_count(self, phrase: Phrase, result: Result) -> bool:
+        """As in "six bottles" after the oil was named, or before a verb: "umas 30 dariam"."""
+        is_open = bool(self.found) and not self.found[-1].quantity
+        if any(word.is_form for word in phrase.core) and _is_only_packaging(phrase.core):
+            is_filled = phrase.core[-1].after_of and phrase.core[-1].is_form  # "two boxes of capsules"
+            if result.fits and result.chance >= ASKED and (result.by_kind or is_filled):
+                return is_open and bool(phrase.quantity) and phrase.after != "and" and not is_filled
+            return True
+        if not (phrase.quantity and phrase.core):
+            return False
+        is_verb = (
+            all(word.is_unknown and not word.is_plural for word in phrase.words) and not result.explained
+        )
+        return is_verb and phrase.quantity > 1 and phrase.introduced and is_open and self._follows(phrase)
+
+    def _is_in_the_last_name(self, phrase: Phrase) -> bool:
+        """The "6 sockets" of "extension lead 6 sockets" is no second line."""
+        if not self.found or self.found[-1].sentence != phrase.sentence or phrase.after in ("and", ","):
+            return False
+        names = (read_name(product.name, self.request.shop_language) for product in self.found[-1].products)
+        pairs = {(one.token.term, other.token.term) for name in names for one, other in pairwise(name.words)}
+        return (str(phrase.quantity), phrase.words[0].token.term) in pairs
+
+    def _is_an_amount(self, phrase: Phrase, result: Result) -> bool:
+        """A weight or volume by itself, as in "send 15 kilos", counts what was named before."""
+        amount, last = phrase.words[0].token, self.found[-1] if self.found else None
+        is_bare = len(phrase.words) == 1 and not (phrase.introduced or phrase.quantity)
+        if not (is_bare and phrase.direct) or phrase.unwanted:
+            return False
+        if not last or last.quantity or not last.fits or amount.dimension not in ("g", "ml"):
+            return False
+        if packs := sizes.packs_for(amount, last.products):
+            last.products, last.quantity, last.in_packs = [packs[0]], packs[1], True
+            last.sure = last.incidental = False
+        return bool(packs)
+
+    def _count(self, place: Place) -> None:
+        """A quantity by itself belongs to what was last named: "make it 8", "2 of each"."""
+        phrase = place.phrase
+        if phrase.unwanted or not (
+            phrase.refers_back or phrase.each or phrase.in_request or self._follows(phrase)
+        ):
+            return
+        if place.topic and not (phrase.in_request or phrase.after in ("end", "want", "correct", "stop", ":")):
+            return
+        is_asked = phrase.refers_back or phrase.each or phrase.after in ("want", "correct")
+        if place.topic == "aside" and not (phrase.quantity and is_asked):
+            return
+        named = [mention for mention in self.found if mention.products]
+        if phrase.is_area and not (phrase.direct or (named and sizes.is_sold_by_area(named[-1].products[0]))):
+            return
+        if not named and self.context and (phrase.quantity or phrase.in_request):
+            self.found += (named := [replace(mention) for mention in self.context])
+            if len(named) > 1 and phrase.quantity and not phrase.each:
+                products = [product for mention in named for product in mention.products]
+                self.found[-len(named) :] = named = [Mention(str(phrase.quantity), None, products)]
+            for mention in named:
+                mention.quantity = phrase.quantity or mention.quantity
+        elif not named:
+            self.waiting = phrase if phrase.quantity else self.waiting
+        elif phrase.quantity:
+            for mention in [m for m in named if not m.quantity] if phrase.each else named[-1:]:
+                corrects = mention.quantity == 1 or (phrase.direct and not phrase.supposed)
+                if not mention.quantity or (phrase.quantity > 1 and corrects):
+                    mention.quantity, mention.incidental = phrase.quantity, False
+                    mention.in_packs = mention.in_packs or phrase.in_packs or bool(phrase.words)
+
+    def _is_a_pack(self, word: Word) -> bool:
+        """Whoever counts boxes, or gives a SKU, counts what the catalogue sells."""
+        is_sku = (word.token.start, word.token.end) in self.request.skus
+        return is_sku or (word.is_form and PAIR not in word.meanings)
+
+    def _follows(self, phrase: Phrase) -> bool:
+        return bool(self.found) and phrase.sentence - self.found[-1].sentence <= 1
+
+    def _record(self, place: Place, result: Result) -> None:
+        phrase = place.phrase
+        mention = Mention(
+            self.request.words_of(phrase, result.explained),
+            phrase.quantity,
+            sizes.preferred(result.products, _preference(phrase, result)),
+            fits=result.fits,
+            sure=result.sure and phrase is not self.likeliest,
+            sentence=phrase.sentence,
+            incidental=not (place.is_pointed or phrase.in_request or phrase.quantity),
+            chance=result.chance,
+            by_kind=result.by_kind,
+            siblings=result.siblings,
+            in_packs=phrase.in_packs or any(map(self._is_a_pack, phrase.words)),
+        )
+        amount = sizes.amount_in(phrase)
+        if amount and result.fits and (packs := sizes.packs_for(amount, result.products)):
+            mention.products, mention.quantity, mention.in_packs = [packs[0]], packs[1], True
+            mention.sure &= packs[1] == 1
+        is_a_size = any(word.token.number == str(phrase.owned) for word in result.explained)
+        if (phrase.head is None or phrase.head.is_plural) and not is_a_size:
+            mention.implied = phrase.owned
+        if self._is_two(phrase, mention):
+            mention.quantity, mention.sure = 2, False
+        waiting, self.waiting = self.waiting, None
+        if waiting and not mention.quantity and (waiting.refers_back or waiting.each):
+            mention.quantity = waiting.quantity
+        self.add(mention)
