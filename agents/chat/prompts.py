@@ -50,7 +50,7 @@ what it claims as true.
 6. Keep the greeting and the signature. Answer with the reply alone: plain text, no subject, no \
 Markdown, no comments."""
 
-WRITE_NOW = "Write the reply now, in {language}."
+WRITE_NOW = "Write the reply now, in {language}, starting with its greeting and without any tags."
 WRITE_MARKERS = "It must contain these markers: {markers}"
 WRITE_INSTRUCTION = "A member of staff asks for this, within the rules: {instruction}"
 WRITE_AGAIN = "Your last attempt was rejected. Avoid this: {objections}"
