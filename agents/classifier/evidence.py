@@ -2,12 +2,13 @@
 
 import re
 from functools import cache
+from itertools import dropwhile
 
 from django.utils.translation import gettext_noop
 
 from agents.categories import action_for
 from agents.classifier.inputs import REQUESTS
-from agents.classifier.scores import Scores, score
+from agents.classifier.scores import ScoredSentence, Scores, score
 from agents.classifier.sentences import CHARACTERS_READ
 from agents.classifier.verdict import Verdict, as_customer, judge, request_of, unsure
 from agents.classifier.vocabulary import fold_in_place
@@ -37,6 +38,23 @@ def own_words(text: str, scores: Scores) -> Scores:
     requests = any(request_of(sentence, REQUESTS) for sentence in note.body)
     action = action_for(judge(note).categories)
     return note if (action == "respond" and requests) or (asks and action != "ignore") else scores
+
+
+def thanks_without_signature(scores: Scores, verdict: Verdict) -> Verdict:
+    """Under a word of thanks, an address or a job title can outweigh it and pass for a request."""
+    if verdict.categories != ["other"] or scores.senders["thanks"] < 0.5:
+        return verdict
+    said = list(dropwhile(_may_be_signature, reversed(scores.body[1:])))[::-1]
+    if len(scores.body) - len(said) <= 2:  # a name alone does no harm
+        return verdict
+    subject = scores.subject.text if scores.subject else ""
+    unsigned = score(subject, "\n".join(sentence.text for sentence in [scores.body[0], *said]))
+    return second if unsigned and (second := judge(unsigned)).categories == ["thanks"] else verdict
+
+
+def _may_be_signature(sentence: ScoredSentence) -> bool:
+    is_label = len(sentence.text.split()) <= 6 and sentence.text[-1] not in ".?!"
+    return is_label and sentence.labels["none"] == max(sentence.labels.values())
 
 
 @cache

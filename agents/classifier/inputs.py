@@ -10,7 +10,7 @@ Floats = NDArray[np.float32]
 REQUESTS = ("product", "policy", "meeting", "order", "complaint")
 SENDERS = ("customer", "business", "other", "thanks", "newsletter", "spam", "automated")
 SENTENCE_LABELS = (*REQUESTS, *SENDERS[1:], "none")
-FILLER_FROM = 0.7
+FILLER_WEIGHT = 0.45
 
 
 def substance(labels: Floats) -> Floats:
@@ -19,15 +19,13 @@ def substance(labels: Floats) -> Floats:
 
 
 def gist(vectors: Floats, labels: Floats) -> Floats:
-    """One unit vector for a mail."""
-    total: Floats = substance(labels) @ vectors
-    return total / np.float32(np.linalg.norm(total))
+    """One unit vector for what a mail says."""
+    return _unit(substance(labels) @ vectors)
 
 
-def wording(texts: Sequence[str], labels: Floats) -> str:
-    """The mail without its filler, or a long disclaimer would drown a short request."""
-    kept = [text for text, filler in zip(texts, labels[:, -1], strict=True) if filler < FILLER_FROM]
-    return " ".join(kept or texts)
+def outline(vectors: Floats, labels: Floats) -> Floats:
+    """Like the gist, but greetings and signatures count too: they tell a supplier from a customer."""
+    return _unit((substance(labels) + FILLER_WEIGHT) @ vectors)
 
 
 def for_requests(texts: Sequence[str], scores: Floats, labels: Floats) -> Floats:
@@ -79,11 +77,18 @@ def for_topics(
 
 
 def for_urgency(scores: Floats, whole: Floats, has_subject: bool) -> Floats:
-    """A subject that shouts is not enough, so the text's two most pressing sentences count apart."""
+    """A subject that shouts is not enough, so the text's two most pressing sentences count apart.
+
+    What the mail asks for counts too: a leak is more often pressing in a complaint than beside a price.
+    """
     subject, body = (scores[0, -1], scores[1:, -1]) if has_subject else (0, scores[:, -1])
     second, first = np.sort(np.append(body, [0, 0]))[-2:]
-    return np.array([first, second, subject, whole[-1]], dtype=np.float32)
+    return np.array([first, second, subject, *whole, *(first * whole[len(SENDERS) :])], dtype=np.float32)
 
 
 def _questions(texts: Sequence[str]) -> Floats:
     return np.array(["?" in text for text in texts], dtype=np.float32)
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / np.float32(np.linalg.norm(vector))

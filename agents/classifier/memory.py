@@ -35,7 +35,7 @@ def follow_corrections(scores: Scores, verdict: Verdict, message_id: int | None)
     nearest = int(similarities.argmax())  # the newest of equals
     similarity, (_, categories, subject) = similarities[nearest], rows[nearest]
     # A looser likeness counts only when the corrected mail is a better guide than any shipped example.
-    nearest_example = float((trained().mail_anchors @ scores.gist).max())
+    nearest_example = trained().nearest_example(scores.gist)
     if similarity < min(SIMILAR_FROM, max(RELATED_FROM, nearest_example)):
         return verdict
     silences_customer = action_for(verdict.categories) == "respond" and action_for(categories) == "ignore"

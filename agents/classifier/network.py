@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.classifier import inputs
 from agents.classifier.features import spelling, strengths
@@ -18,7 +19,7 @@ from agents.classifier.inputs import Floats
 WEIGHTS = Path(__file__).with_name("weights.npz")
 SHARPNESS = 2.5  # how quickly an example's influence falls with its distance in meaning
 ANCHORS = ("sentence_anchors", "mail_anchors")
-ANCHOR_SCALE = 400  # the examples' vectors are stored as bytes
+ANCHOR_SCALE = 135  # the examples' vectors are stored as bytes
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Network:
-    sentence_anchors: Floats  # the examples' vectors
+    basis: Floats  # shortens the encoder's vectors
+    sentence_anchors: Floats  # the examples' vectors, shortened
     mail_anchors: Floats
     rarity: Floats
     sentence_meaning: Floats  # this and the next score `SENTENCE_LABELS`, then urgency
@@ -51,27 +53,31 @@ class Network:
         with np.load(path, allow_pickle=False) as stored:
             arrays = {field.name: stored[field.name].astype(np.float32) for field in fields(cls)}
         for name in ANCHORS:
-            arrays[name] /= ANCHOR_SCALE
+            # Column by column, they are multiplied in half the time.
+            arrays[name] = np.asfortranarray(arrays[name] / ANCHOR_SCALE)
         return cls(**arrays)
 
     def save(self, path: Path, fingerprint: str) -> None:
         arrays = {field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)}
         for name in ANCHORS:
-            arrays[name] = np.round(getattr(self, name) * ANCHOR_SCALE).clip(-127, 127).astype(np.int8)
+            arrays[name] = _as_bytes(getattr(self, name))
         np.savez_compressed(path, allow_pickle=False, fingerprint=np.array(fingerprint), **arrays)
 
     def predict(self, texts: Sequence[str], vectors: Floats, *, has_subject: bool) -> Prediction:
         """`texts` are a mail's sentences, after its subject if it has one."""
-        scores = closeness(vectors, self.sentence_anchors) @ self.sentence_meaning
+        scores = closeness(vectors @ self.basis, self.sentence_anchors) @ self.sentence_meaning
         scores += np.stack([self._spelt(text, self.sentence_spelling) for text in texts])
-        labels = probabilities(scores, self.label_layer)
-        gist = inputs.gist(vectors, labels)
-        whole = closeness(gist, self.mail_anchors) @ self.mail_meaning
-        whole += self._spelt(inputs.wording(texts, labels), self.mail_spelling)
-        return self.weigh(texts, scores, whole, gist, has_subject=has_subject)
+        outline = inputs.outline(vectors, probabilities(scores, self.label_layer))
+        whole = closeness(outline @ self.basis, self.mail_anchors) @ self.mail_meaning
+        whole += self._spelt(" ".join(texts), self.mail_spelling)
+        return self.weigh(texts, vectors, scores, whole, has_subject=has_subject)
+
+    def nearest_example(self, gist: Floats) -> float:
+        """How like this mail the likest example is."""
+        return float((self.mail_anchors @ (gist @ self.basis)).max())
 
     def weigh(
-        self, texts: Sequence[str], scores: Floats, whole: Floats, gist: Floats, *, has_subject: bool
+        self, texts: Sequence[str], vectors: Floats, scores: Floats, whole: Floats, *, has_subject: bool
     ) -> Prediction:
         """Probabilities, from the sentences' scores and the whole mail's."""
         labels = probabilities(scores, self.label_layer)
@@ -85,7 +91,7 @@ class Network:
             urgency=float(
                 probabilities(inputs.for_urgency(scores, whole, has_subject), self.urgency_layer)[1]
             ),
-            gist=gist,
+            gist=inputs.gist(vectors, labels),
         )
 
     def _spelt(self, text: str, weights: Floats) -> Floats:
@@ -96,6 +102,15 @@ class Network:
 @cache
 def trained() -> Network:
     return Network.load(WEIGHTS)
+
+
+def as_stored(anchors: Floats) -> Floats:
+    """Weights are fitted to the rounded vectors: rounding them afterwards adds up to real noise."""
+    return _as_bytes(anchors).astype(np.float32) / ANCHOR_SCALE
+
+
+def _as_bytes(anchors: Floats) -> NDArray[np.int8]:
+    return np.round(anchors * ANCHOR_SCALE).clip(-127, 127).astype(np.int8)
 
 
 def closeness(vectors: Floats, anchors: Floats) -> Floats:

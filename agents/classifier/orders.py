@@ -3,13 +3,18 @@
 import re
 from functools import cache
 
+from django.db.models import Q
+
 from agents.classifier.vocabulary import any_of, fold_in_place
+from knowledge.models import Product
 
 CHARACTERS_READ = 20_000
 
 _NUMBER = (
     r"(?P<number>(?:[a-z]{1,5}[-/]?)?\d[a-z\d]{0,24}(?:[-/.][a-z]{0,4}\d[a-z\d]{0,12}){0,4})(?![\w@%]|,\d)"
 )
+_CODE = re.compile(r"(?<![\w@/.-])[A-Z]{2,4}-?\d{4,12}(?![\w@/-])")
+CODES_TRIED = 3
 _DATE_OR_AMOUNT = re.compile(r"\d\d?[-/.]\d\d?([-/.]\d{2,4})?|\d{4}-\d\d-\d\d|[\d.]+\.\d\d")
 
 
@@ -21,6 +26,14 @@ def order_number(text: str) -> str | None:
         for found in pattern.finditer(folded):
             if _is_reference(found, folded):
                 return text[found.start("number") : found.end("number")]
+    return None
+
+
+def unexplained_code(text: str) -> str | None:
+    """In a mail about an order, a code like TY4466 is its number, unless it is a product's."""
+    for code in _CODE.findall(text[:CHARACTERS_READ])[:CODES_TRIED]:
+        if not Product.objects.filter(Q(sku__iexact=code) | Q(name__icontains=code)).exists():
+            return str(code)
     return None
 
 
@@ -40,6 +53,7 @@ def _patterns() -> list[re.Pattern[str]]:
     between = rf"(?P<between>(?:[\s:#.°(-]|{any_of('number_words')}|(?<=n\.)o){{0,10}})"
     return [
         re.compile(any_of("order_words") + between + _NUMBER),
+        re.compile(any_of("order_words") + r"(?P<between>, )(?=[a-z]{0,5}-?\d{5,8}\b)" + _NUMBER),
         re.compile(r"(?<![\w/&])(?P<between>#)" + _NUMBER),
         re.compile(any_of("reference_words") + between + _NUMBER),
     ]

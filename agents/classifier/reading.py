@@ -7,10 +7,10 @@ from django.utils.translation import gettext_noop
 
 from agents.categories import RESPOND, action_for
 from agents.classifier.conversation import in_context
-from agents.classifier.evidence import own_words, with_catalogue, with_signature
+from agents.classifier.evidence import own_words, thanks_without_signature, with_catalogue, with_signature
 from agents.classifier.language import language_of
 from agents.classifier.memory import follow_corrections
-from agents.classifier.orders import order_number
+from agents.classifier.orders import order_number, unexplained_code
 from agents.classifier.questions import questions_in
 from agents.classifier.scores import Scores, score
 from agents.classifier.sentences import topic
@@ -53,7 +53,7 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
             verdict = verdict or _by_content(mail, scores, language)
             step["result"] = ", ".join(verdict.categories)
     reading = _reading(mail["subject"], scores, verdict, language)
-    reading["order_number"] = _order_number(mail)
+    reading["order_number"] = _order_number(mail, verdict.categories)
     reading["assignee"] = next((r.assignee_id for r in rules if r.assignee and r.assignee.is_active), None)
     if reading["action"] == "respond":
         _cover_unanswered(reading, mail)
@@ -84,7 +84,8 @@ def _by_content(mail: Mail, scores: Scores | None, language: str) -> Verdict:
         return Verdict(["other"], False, notice(gettext_noop("It has no text to go by.")))
     if mail["machine"]:
         return follow_corrections(scores, _bulk(mail, scores), mail["id"])
-    verdict = with_signature(mail, with_catalogue(scores, judge(scores)))
+    verdict = thanks_without_signature(scores, judge(scores))
+    verdict = with_signature(mail, with_catalogue(scores, verdict))
     verdict = follow_corrections(scores, verdict, mail["id"])
     if verdict.categories == ["thanks"] and mail["attachments"]:
         verdict = Verdict(["other"], False, notice(gettext_noop("It says thanks, but has an attachment.")))
@@ -121,7 +122,7 @@ def _reading(subject: str, scores: Scores | None, verdict: Verdict, language: st
         language=language,
         categories=verdict.categories,
         action=action,
-        urgent=scores is not None and action == "respond" and is_urgent(scores),
+        urgent=scores is not None and is_urgent(scores, verdict.categories),
         confident=verdict.confident,
         reason=verdict.reason,
         sentences=sentences,
@@ -147,10 +148,12 @@ def _sentences(scores: Scores, categories: list[Category]) -> list[Sentence]:
     ]
 
 
-def _order_number(mail: Mail) -> str | None:
+def _order_number(mail: Mail, categories: list[Category]) -> str | None:
     earlier = [turn["text"] for turn in reversed(mail["history"]) if not turn["ours"]]
     found = (order_number(text) for text in (mail["text"], mail["subject"], *earlier))
-    return next(filter(None, found), None)
+    if number := next(filter(None, found), None):
+        return number
+    return unexplained_code(f"{mail['subject']}\n{mail['text']}") if "order" in categories else None
 
 
 def _cover_unanswered(reading: Reading, mail: Mail) -> None:

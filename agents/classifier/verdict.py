@@ -7,7 +7,7 @@ from typing import cast
 
 from django.utils.translation import gettext_noop
 
-from agents.categories import NOTIFY
+from agents.categories import NOTIFY, action_for
 from agents.classifier.inputs import REQUESTS
 from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
@@ -19,7 +19,7 @@ from knowledge.categories import FILED
 # Filing a customer is the worst mistake, so a modest chance of one is enough to keep a mail in sight.
 ANSWER_FROM = 0.2
 POSSIBLE_FROM = 0.1
-SARCASM_FROM = 0.04
+SARCASM_FROM = 0.07
 BARELY_FROM = 0.025
 RULED_OUT = 0.005
 FILE_FROM = 0.7
@@ -34,8 +34,9 @@ STATED_FROM = 0.65
 CLEAR_FROM = 0.85
 UNMISTAKABLE_FROM = 0.97
 
-URGENT_FROM = 0.6
-ALARMING_FROM = 0.15
+URGENT_FROM = 0.5
+URGENT_ENQUIRY_FROM = 0.9
+ALARMING_FROM = 0.3
 SHORT_MAIL = 8  # sentences
 TERSE = 12  # words
 
@@ -52,6 +53,8 @@ def judge(scores: Scores) -> Verdict:
     for_staff = sum(senders[name] for name in NOTIFY)
     if _calls_us_customer(scores) and senders["customer"] + senders["business"] >= 0.5:
         return _for_staff(scores, for_staff)
+    if _signs_as_supplier(scores) and senders["spam"] + senders["newsletter"] < 0.5:
+        return _by_wording("business", scores, confident=False)
     rival = max(for_staff, senders["spam"] + senders["newsletter"])
     if senders["customer"] >= max(ANSWER_FROM, OVER_RIVAL * rival) or _asks_clearly(scores):
         return as_customer(scores)
@@ -70,7 +73,7 @@ def _thanks(scores: Scores) -> Verdict:
     if _makes_request(scores) or any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
         return as_customer(scores)
     says_more = any(says("instructions", sentence.text) for sentence in scores.body)
-    grumbles = any(sentence.labels["complaint"] >= STATED_FROM for sentence in scores.body)
+    grumbles = any(sentence.labels["complaint"] >= TOPIC_FROM for sentence in scores.body)
     if says_more or grumbles or scores.senders["customer"] >= SARCASM_FROM:
         return unsure()
     return _by_wording("thanks", scores, confident=True)
@@ -126,9 +129,15 @@ def _asks_about_terms(sentence: ScoredSentence) -> bool:
     return "?" in sentence.text and sentence.labels["policy"] >= max(TOPIC_FROM, *sentence.labels.values())
 
 
-def is_urgent(scores: Scores) -> bool:
-    alarming = any(says("alarms", sentence.text) for sentence in scores.everything)
-    return scores.urgency >= (ALARMING_FROM if alarming else URGENT_FROM)
+def is_urgent(scores: Scores, categories: Sequence[Category]) -> bool:
+    """Scams are always in a hurry, so only a customer, a supplier or an authority is believed."""
+    if action_for(categories) != "respond" and "business" not in categories:
+        return False
+    if any(says("alarms", sentence.text) for sentence in scores.everything):
+        return scores.urgency >= ALARMING_FROM
+    # People explain what they are shopping for with leaks, allergies and crying babies.
+    only_enquires = set(categories) <= {"product", "policy"}
+    return scores.urgency >= (URGENT_ENQUIRY_FROM if only_enquires else URGENT_FROM)
 
 
 def _asks_clearly(scores: Scores) -> bool:
@@ -161,6 +170,13 @@ def _opens_with_request(scores: Scores) -> bool:
 def _calls_us_customer(scores: Scores) -> bool:
     """A supplier writes of orders and invoices in the same words as a customer, but greets us as one."""
     return any(re.match(any_of("supplier_greetings"), fold_in_place(s.text)) for s in scores.body[:2])
+
+
+def _signs_as_supplier(scores: Scores) -> bool:
+    """Only beside an order or an invoice: people who work in those departments also shop."""
+    signature = [s.text for s in scores.body[1:][-3:] if len(s.text.split()) <= 6 and s.text[-1] not in ".?!"]
+    about_an_order = scores.topics["order"] == max(scores.topics.values())
+    return about_an_order and any(says("supplier_signatures", line) for line in signature)
 
 
 def _is_terse(scores: Scores) -> bool:

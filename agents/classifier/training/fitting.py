@@ -1,31 +1,23 @@
 """Fits the network, and scores each example as if it had been left out."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from agents.classifier import inputs
-from agents.classifier.features import BUCKETS, spelling, strengths
 from agents.classifier.inputs import REQUESTS, SENDERS, SENTENCE_LABELS, Floats
-from agents.classifier.network import Network, closeness, probabilities
+from agents.classifier.network import Network, as_stored, closeness, probabilities
 from agents.classifier.scores import Scores, for_encoder, named
 from agents.classifier.training.corpus import Sample, variants
+from agents.classifier.training.regression import Regression, main_directions, rarity_in, regress, spellings
 from knowledge.languages.examples import LabelledSentence
 
-SENTENCE_RIDGE, SENTENCE_SPELLING = 0.2, 0.3
-MAIL_RIDGE, MAIL_SPELLING = 0.3, 0.5
+DIRECTIONS = 160  # of the encoder's 384; each mail is compared with every example, so fewer is faster
+SENTENCE_SPELLING, MAIL_SPELLING = 0.3, 0.5
 LAYER_FREEDOM = 15.0
-
-
-@dataclass(frozen=True)
-class _Stage:
-    meaning: Floats
-    spelling: Floats
-    held_out: Floats  # the later layers learn from these, which are as unsure as scores of new mail
 
 
 def fit(
@@ -34,24 +26,27 @@ def fit(
     """The network, and each sample's scores with its own example left out of the regressions."""
     sentences, origins = _distinct_sentences(padding + samples)
     texts = [*sentences, *sorted({sample.subject for sample in samples if sample.subject} - set(sentences))]
-    vectors, rarity = encode([for_encoder(text) for text in texts]), _rarity(texts)
+    vectors, rarity = encode([for_encoder(text) for text in texts]), rarity_in(texts)
+    basis = main_directions(vectors, DIRECTIONS)
+    anchors = as_stored(vectors @ basis)
     targets = np.array([_target(sentence) for sentence in sentences.values()], dtype=np.float32)
-    by_sentence = _fit_sentences(vectors, _spelt(texts, rarity), targets, origins)
+    by_sentence = _fit_sentences(anchors, spellings(texts, rarity), targets, origins)
     label_layer = _layer(by_sentence.held_out[: len(targets)], targets[:, :-1].argmax(axis=1).tolist())
 
     mails, row = samples + variants(samples, padding), {text: i for i, text in enumerate(texts)}
     rows = [[row[text] for text in mail.texts] for mail in mails]
     scores = [by_sentence.held_out[own] for own in rows]
     labels = [probabilities(own, label_layer) for own in scores]
-    gists = np.stack([inputs.gist(vectors[own], labels[i]) for i, own in enumerate(rows)])
-    wordings = [inputs.wording(mail.texts, labels[i]) for i, mail in enumerate(mails)]
-    by_mail = _fit_mails(mails, gists, _spelt(wordings, rarity))
+    outlines = np.stack([inputs.outline(vectors[own], labels[i]) for i, own in enumerate(rows)])
+    outlines = as_stored(outlines @ basis)
+    by_mail = _fit_mails(mails, outlines, spellings([" ".join(mail.texts) for mail in mails], rarity))
     whole = by_mail.held_out
     request_layer = _request_layer(mails, scores, labels)
 
     network = Network(
-        sentence_anchors=vectors[: len(targets)],
-        mail_anchors=gists,
+        basis=basis,
+        sentence_anchors=anchors[: len(targets)],
+        mail_anchors=outlines,
         rarity=rarity,
         sentence_meaning=by_sentence.meaning,
         sentence_spelling=by_sentence.spelling,
@@ -72,29 +67,27 @@ def fit(
     held_out = []
     for i, sample in enumerate(samples):
         prediction = network.weigh(
-            sample.texts, scores[i], whole[i], gists[i], has_subject=bool(sample.subject)
+            sample.texts, vectors[rows[i]], scores[i], whole[i], has_subject=bool(sample.subject)
         )
         held_out.append(named(sample.texts, prediction, has_subject=bool(sample.subject)))
     return network, held_out
 
 
-def _fit_sentences(vectors: Floats, spelt: sparse.csr_array, targets: Floats, origins: list[int]) -> _Stage:
+def _fit_sentences(
+    vectors: Floats, spelt: sparse.csr_array, targets: Floats, origins: list[int]
+) -> Regression:
     """The rows past the targets are subjects. They have no labels: they are scored, but not learnt from."""
     known = len(targets)
-    kernel = closeness(vectors[:known], vectors[:known]) + SENTENCE_SPELLING * _overlap(spelt[:known])
-    weights, held_out = _ridge(kernel, targets, origins, SENTENCE_RIDGE)
-    by_spelling = SENTENCE_SPELLING * (spelt[:known].T @ weights)
-    subjects = closeness(vectors[known:], vectors[:known]) @ weights + spelt[known:] @ by_spelling
-    return _Stage(weights, by_spelling, np.vstack([held_out, subjects]))
+    fitted = regress(vectors[:known], spelt[:known], targets, origins, spelling_weight=SENTENCE_SPELLING)
+    subjects = closeness(vectors[known:], vectors[:known]) @ fitted.meaning + spelt[known:] @ fitted.spelling
+    return replace(fitted, held_out=np.vstack([fitted.held_out, subjects]))
 
 
-def _fit_mails(mails: list[Sample], gists: Floats, spelt: sparse.csr_array) -> _Stage:
+def _fit_mails(mails: list[Sample], outlines: Floats, spelt: sparse.csr_array) -> Regression:
     targets = np.array(
         [[*(m.sender == n for n in SENDERS), *_topics(m), m.urgent] for m in mails], dtype=np.float32
     )
-    kernel = closeness(gists, gists) + MAIL_SPELLING * _overlap(spelt)
-    weights, held_out = _ridge(kernel, targets, [mail.origin for mail in mails], MAIL_RIDGE)
-    return _Stage(weights, MAIL_SPELLING * (spelt.T @ weights), held_out)
+    return regress(outlines, spelt, targets, [mail.origin for mail in mails], spelling_weight=MAIL_SPELLING)
 
 
 def _request_layer(mails: list[Sample], scores: list[Floats], labels: list[Floats]) -> Floats:
@@ -136,37 +129,6 @@ def _distinct_sentences(samples: list[Sample]) -> tuple[dict[str, LabelledSenten
 def _target(sentence: LabelledSentence) -> list[float]:
     names = sentence.categories or ("none",)
     return [*((label in names) / len(names) for label in SENTENCE_LABELS), float(sentence.urgent)]
-
-
-def _rarity(texts: list[str]) -> Floats:
-    """The root of inverse document frequency: in full it mutes the small words that carry intent."""
-    counts = np.bincount(np.concatenate([spelling(text) for text in texts]), minlength=BUCKETS)
-    return np.sqrt(np.log((len(texts) + 1) / (counts + 1)), dtype=np.float32)
-
-
-def _spelt(texts: list[str], rarity: Floats) -> sparse.csr_array:
-    buckets = [spelling(text) for text in texts]
-    values = np.concatenate([strengths(row, rarity) for row in buckets])
-    starts = np.cumsum([0, *map(len, buckets)])
-    return sparse.csr_array((values, np.concatenate(buckets), starts), shape=(len(texts), BUCKETS))
-
-
-def _overlap(spelt: sparse.csr_array) -> Floats:
-    return np.asarray((spelt @ spelt.T).toarray(), dtype=np.float32)
-
-
-def _ridge(kernel: Floats, targets: Floats, origins: list[int], ridge: float) -> tuple[Floats, Floats]:
-    """The weights, and each row's prediction with its whole example left out, which has a closed form."""
-    kernel[np.diag_indices_from(kernel)] += ridge
-    inverse = linalg.inv(kernel, overwrite_a=True, assume_a="pos")
-    weights = inverse @ targets
-    groups = defaultdict(list)
-    for position, origin in enumerate(origins):
-        groups[origin].append(position)
-    held_out = np.empty_like(targets)
-    for group in groups.values():
-        held_out[group] = targets[group] - np.linalg.solve(inverse[np.ix_(group, group)], weights[group])
-    return weights, held_out
 
 
 def _layer(weighed: Floats, classes: Sequence[int]) -> Floats:

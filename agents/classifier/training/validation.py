@@ -11,12 +11,12 @@ from agents.classifier.verdict import is_urgent, judge
 def figures(samples: list[Sample], held_out: list[Scores]) -> dict[str, float]:
     count = Counter[str]()
     for sample, scores in zip(samples, held_out, strict=True):
-        wanted, given = sample.requests or {sample.sender}, set(judge(scores).categories)
+        wanted, given = sample.requests or {sample.sender}, judge(scores).categories
         should, does = action_for(wanted), action_for(given)
-        is_so, flagged = sample.urgent, does == "respond" and is_urgent(scores)
+        is_so, flagged = sample.urgent, is_urgent(scores, given)
         count.update(
             action=int(should == does),
-            hits=len(wanted & given),
+            hits=len(wanted.intersection(given)),
             labels=len(wanted) + len(given),
             lost=int(should == "respond" and does == "ignore"),
             urgent=int(is_so),

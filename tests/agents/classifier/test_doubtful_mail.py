@@ -87,3 +87,21 @@ def test_asking_for_what_the_shop_sells_settles_a_doubt(shop, tmp_path, goods, c
 )
 def test_a_request_above_a_pasted_newsletter_is_not_filed(read, request_):
     assert read(f"Hello,\n{request_}\n\n{NEWSLETTER}", subject="Winter sale")["action"] != "ignore"
+
+
+def test_an_invoice_signed_by_a_collections_desk_is_a_suppliers(read):
+    text = "Hello,\n\nAny news on invoice 7731 for order 5520?\n\nPat Lim\n"
+    assert read(f"{text}Accounts Receivable")["categories"] == ["business"]
+    assert read("How much are 2 desk lamps?\n\nPat Lim\nAccounts Receivable")["categories"] == ["product"]
+
+
+def test_an_authoritys_deadline_is_urgent_and_a_scams_is_not(read):
+    inspector = (
+        "Following this morning's inspection, your premises will be closed unless the fire exit is cleared "
+        "by 5 pm today. Confirm at once.\n\nJ. Moss\nFire Safety Officer, City Council"
+    )
+    scam = "Your mailbox will be deleted in 2 hours. Click here at once to verify your password."
+    assert [(r["action"], r["urgent"]) for r in (read(inspector), read(scam))] == [
+        ("notify", True),
+        ("ignore", False),
+    ]

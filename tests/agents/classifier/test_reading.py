@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from agents.categories import action_for
 from agents.notices import display
+from knowledge.models import Product
 
 OFFERED = ["2027-03-02T10:00:00-03:00", "2027-03-03T15:00:00-03:00"]
 
@@ -139,3 +140,9 @@ def test_a_question_about_terms_is_not_lost_beside_one_about_a_price(read):
     )
     assert reading["categories"] == ["product", "policy"]
     assert "garantia" in reading["questions"][0]
+
+
+def test_a_code_in_a_mail_about_an_order_is_its_number_unless_it_is_a_products(read):
+    Product.objects.create(sku="T-1", name="Toner TN2370", price=1)
+    assert read("I paid last week for a TN2370. Has TY4466 been shipped yet?")["order_number"] == "TY4466"
+    assert read("How much is the XL5000?")["order_number"] is None

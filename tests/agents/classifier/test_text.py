@@ -42,6 +42,8 @@ def test_joins_lines_that_a_mail_program_wrapped():
         ("compra 12/03/2027", None),
         ("pedido de 300 unidades", None),
         ("My order is 149.90, call 5550123", None),
+        ("Any news of my order, 20766, please?", "20766"),
+        ("About my order, 500 envelopes in all", None),
     ],
 )
 def test_picks_out_the_order_number(text, number):

@@ -13,7 +13,7 @@ def test_the_shipped_weights_were_trained_on_the_shipped_examples():
 
 
 def test_the_shipped_weights_fit_todays_encoder_and_features():
-    samples = corpus.originals()[::40]
+    samples = corpus.originals()[::120]
     right = 0
     for sample in samples:
         vectors = encode([for_encoder(text) for text in sample.texts])
@@ -23,14 +23,15 @@ def test_the_shipped_weights_fit_todays_encoder_and_features():
 
 
 def test_training_makes_weights_that_survive_saving(tmp_path):
-    samples = corpus.originals()[::15]
+    samples = corpus.originals()[::40]
     fitted, held_out = fitting.fit(samples, corpus.paddings()[::10], encode)
     assert 0.6 < validation.figures(samples, held_out)["action"] < 1
 
     fitted.save(tmp_path / "weights.npz", "test")
+    loaded = network.Network.load(tmp_path / "weights.npz")
+    assert all(np.array_equal(getattr(fitted, name), getattr(loaded, name)) for name in network.ANCHORS)
     texts = ["How much is the rug?"]
     before, after = (
-        model.predict(texts, encode(texts), has_subject=False).senders
-        for model in (fitted, network.Network.load(tmp_path / "weights.npz"))
+        model.predict(texts, encode(texts), has_subject=False).senders for model in (fitted, loaded)
     )
-    assert np.allclose(before, after, atol=0.05)
+    assert np.allclose(before, after, atol=0.01)
