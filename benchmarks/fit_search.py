@@ -99,7 +99,7 @@ def gather() -> list[Case]:
         Document.objects.all().delete()
         for path in [*FOLDER.glob(f"{shop}.md"), *sorted(FOLDER.glob(f"{shop}/*.md"))]:
             Document.objects.create(name=path.name, text=path.read_text("utf-8"))
-        index.update()
+        index.update(full=True)  # Chroma slows down among many deleted vectors
         for kind, row in asked:
             if question := first_question(row) if kind == "mails" else bare_question(row):
                 cases.append(searched(question, kind, shop, row["fact"]))
