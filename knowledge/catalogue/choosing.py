@@ -96,7 +96,9 @@ def _judged(place: Place, mail: Candidates, stage: str) -> Result:
     if all(rows[-1][sign] for sign in ("after_want", "question", "head_known")) and not place.topic:
         asked = 1  # "Do you sell lamps?"
     similar = [
-        found for found in ranked if found.head >= FIRM or (found.conflicts and chances[found] > not_sold)
+        found
+        for found in ranked
+        if min(found.head, seen[found]["head_has"]) >= FIRM or (found.conflicts and chances[found] > not_sold)
     ]
     nearest = [found for found in similar if found.score >= similar[0].score - 0.2]
     return Result(
@@ -120,17 +122,18 @@ def _is_plain(place: Place, row: Signs, mail: Candidates) -> bool:
 
 def _is_grounded(row: Signs) -> bool:
     """Whatever the scorer says, a colour, a size or the thing that it goes with is too little to quote on."""
-    close = CLOSE_TO_KNOWN if row["head_known"] else CLOSE_TO_UNKNOWN
-    if row["model"] or row["variant_of_last"] or row.get("likeness", 0) >= close:
+    if row["model"] or row["variant_of_last"]:
         return True
+    is_close = row.get("likeness", 0) >= (CLOSE_TO_KNOWN if row["head_known"] else CLOSE_TO_UNKNOWN)
     if row["head_missing"] and not row["sizes"] and row["firm"] <= 1:
-        return False
+        return is_close
     if max(row["kind"], row["kind_in_tail"]) >= MAIN_PART:
         return True
-    if any(row[f"kind_{where}"] >= FIRM for where in ("sentence", "subject", "elsewhere")):
+    if row["head_known"] and row["head_has"] >= FIRM and row["firm"] <= 1 and not row["kind_unknown"]:
+        is_close = False  # the encoder finds a laptop very like a laptop stand
+    elif not (row["only_details"] or row["nothing_shared"]):
         return True
-    goes_with = row["head_known"] and row["head_has"] >= FIRM and row["firm"] <= 1 and not row["kind_unknown"]
-    return not (row["only_details"] or row["nothing_shared"] or goes_with)
+    return is_close or any(row[f"kind_{where}"] >= FIRM for where in ("sentence", "subject", "elsewhere"))
 
 
 def _alike(ranked: list[Fit], chances: dict[Fit, float], seen: dict[Fit, Signs]) -> list[Fit]:

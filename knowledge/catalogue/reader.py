@@ -94,6 +94,9 @@ class Reader(Tally):
     def _is_asked_for(self, place: Place, result: Result) -> bool:
         """A line of an order is never passed over in silence, and what is only named beside one mostly is."""
         phrase = place.phrase
+        is_listed = phrase.quantity or "?" in phrase.cues or phrase.after in ("and", ",")
+        if self.has_request and not result.products and not (phrase.direct and is_listed):
+            return False  # or the draft would say that we could not find "the book club"
         if phrase.unwanted:
             least = OWNED
         elif not place.is_pointed:
