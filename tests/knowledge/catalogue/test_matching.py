@@ -231,7 +231,7 @@ def test_a_follow_up_builds_on_what_was_quoted(db, text, quoted, expected):
         ("A;Agenda Diária\nB;Caneta", "Have you any diaries left for 2031?", {"A": None}),
         ("A;Lixa 120\nB;Verniz 1L", "Quanto custa o verniz? Lixa eu já tenho.", {"B": None}),
         ("A;Navalha de Barbeiro\nB;Pente", "¿Precio de dos navajas de barbero?", {"A": 2}),
-        ("A;Laptop Stand\nB;Desk Lamp", "Do you sell laptops?", {"none": None}),
+        ("A;Suporte para Notebook\nB;Luminária", "Do you sell laptops?", {"none": None}),
         ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 bamboo canes", {"A": 3}),
         ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 packs of bamboo canes", {"A": 30}),
         ("A;Luvas Nitrilo Cx. 100\nB;Pente", "Quero 3 luvas de nitrilo", {"A": 3}),
