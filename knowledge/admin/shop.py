@@ -51,7 +51,7 @@ class ShopAdmin(ModelAdmin):
         response: HttpResponse = super().add_view(request, form_url, {"show_save_and_add_another": False})
         return response
 
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, str]:
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """A browser set to pt-BR most likely belongs to a shop that sells in Portuguese, for reais."""
         preferred = request.headers.get("Accept-Language", "").partition(",")[0].partition(";")[0]
         language, _dash, country = preferred.partition("-")
