@@ -106,7 +106,7 @@ def trained() -> Network:
 
 def as_stored(anchors: Floats) -> Floats:
     """Weights are fitted to the rounded vectors: rounding them afterwards adds up to real noise."""
-    return _as_bytes(anchors).astype(np.float32) / ANCHOR_SCALE
+    return _as_bytes(anchors).astype(np.float32) / np.float32(ANCHOR_SCALE)
 
 
 def _as_bytes(anchors: Floats) -> NDArray[np.int8]:
