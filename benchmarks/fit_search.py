@@ -66,21 +66,10 @@ def first_question(row: dict[str, str]) -> "Question | None":
     """None when the classifier sees no question about terms, which no weight here can mend."""
     from agents import classifier
     from agents.questions import questions_of
-    from agents.state import Mail
     from agents.trace import Trace
+    from benchmarks.mails import mail_of
 
-    mail = Mail(
-        id=None,
-        correspondent="customer@example.org",
-        sender_name="",
-        subject=row["subject"],
-        text=row["text"],
-        date="2027-03-01T09:00:00+00:00",
-        machine=None,
-        attachments=[],
-        calendar="",
-        history=[],
-    )
+    mail = mail_of(row)
     reading = classifier.read(mail, Trace("classifier"))
     return questions_of(mail, reading)[0] if "policy" in reading["categories"] else None
 

@@ -16,6 +16,7 @@ from django.db import transaction
 from agents import classifier, inventory
 from agents.state import Mail, Reading
 from agents.trace import Trace
+from benchmarks.mails import mail_of
 from benchmarks.matcher.descent import fit
 from benchmarks.matcher.lessons import NOTHING, SEVERAL, Lesson, Wanted, lessons_of
 from knowledge.catalogue import scorer
@@ -56,18 +57,7 @@ def _opened(shop: str) -> Iterator[None]:
 def _cases(shop: str) -> list[Case]:
     cases = []
     for row in (row for row in _rows("mails.csv") if row["shop"] == shop):
-        mail = Mail(
-            id=None,
-            correspondent="customer@example.org",
-            sender_name="",
-            subject=row["subject"],
-            text=row["text"],
-            date="2027-03-01T09:00:00+00:00",
-            machine=None,
-            attachments=[],
-            calendar="",
-            history=[],
-        )
+        mail = mail_of(row)
         counts = {sku: int(count) for sku, count in (p.split(":") for p in row["wanted"].split() if ":" in p)}
         cases.append(Case(mail, classifier.read(mail, Trace("classifier")), counts or row["wanted"]))
     return cases
