@@ -6,9 +6,9 @@ coarse for this: they run once a minute at most.
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
+from functools import cache
 
 from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import Q
@@ -53,18 +53,17 @@ def tick() -> None:
     """What people are waiting for; run several times a second."""
     due = Q(state=Approval.State.DECIDED, resume_at__lte=timezone.now()) | Q(state=Approval.State.CLAIMED)
     decisions = Approval.objects.filter(due).order_by("resume_at")
+    has_backlog = cache(queues.waiting)  # asked once a tick, however many are overdue
     for pk, decided_at, instruction in decisions.values_list(
         "pk", "decided_at", "decision__revision__instruction"
     ):
         # A redraft calls the chat model, and no approval should wait behind that.
         queue = queues.MAIL if instruction else queues.APPROVALS
-        _wake(
-            f"decision of {decided_at}",
-            [pk],
-            queue,
-            partial(queues.enqueue, "triage.tasks.carry_out", queue=queue, ahead=bool(instruction)),
-        )
-    _wake("outgoing", outbox.due(), queues.APPROVALS, queues.send)
+        if _needs_waking((f"decision of {decided_at}", pk), queue, has_backlog):
+            queues.enqueue("triage.tasks.carry_out", pk, queue=queue, ahead=bool(instruction))
+    for pk in outbox.due():
+        if _needs_waking(("outgoing", pk), queues.APPROVALS, has_backlog):
+            queues.send(pk)
 
 
 def sweep() -> None:
@@ -87,16 +86,10 @@ def sweep() -> None:
         del _woken[key]
 
 
-def _wake(kind: str, row_ids: Iterable[int], queue: str, enqueue: Callable[[int], None]) -> None:
+def _needs_waking(work: tuple[str, int], queue: str, has_backlog: Callable[[str], bool]) -> bool:
     """At once the first time; after that only if its task is no longer in the queue."""
-    now = time.monotonic()
-    drained: bool | None = None
-    for row_id in row_ids:
-        if (last := _woken.get((kind, row_id))) is not None:
-            if now - last < AGAIN_AFTER_SECONDS:
-                continue
-            drained = not queues.waiting(queue) if drained is None else drained
-            if not drained:
-                continue
-        enqueue(row_id)
-        _woken[kind, row_id] = now
+    now, last = time.monotonic(), _woken.get(work)
+    if last is not None and (now - last < AGAIN_AFTER_SECONDS or has_backlog(queue)):
+        return False
+    _woken[work] = now
+    return True

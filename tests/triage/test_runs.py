@@ -207,6 +207,20 @@ def test_a_worker_that_dies_between_checkpoint_and_rows_causes_one_reply(waiting
     assert Outgoing.objects.get().state == "sent"
 
 
+def test_a_backlog_of_decisions_costs_the_clock_no_query_each(monkeypatch, django_assert_num_queries):
+    for number in range(3):
+        approval = flow.approval_of(flow.arrive(ASKING, sender=f"buyer{number}@example.org"))
+        approvals.approve(approval, version=1, user=None, at_once=True)
+    clock.tick()
+    monkeypatch.setattr(clock, "AGAIN_AFTER_SECONDS", 0)
+    with django_assert_num_queries(3):  # the decisions, the queue and the outbox
+        clock.tick()
+
+    OrmQ.objects.all().delete()
+    clock.tick()
+    assert len(queued_tasks()) == 3
+
+
 def test_a_lost_checkpoint_returns_the_draft_instead_of_losing_it(waiting):
     locks.threads().delete(waiting.run.thread)
     returned = flow.approve(waiting, text="Three webcams come to R$360.00.")
