@@ -1,5 +1,8 @@
 """The shop's profile and its own wording."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel.numbers import is_currency
@@ -60,11 +63,24 @@ class Shop(models.Model):
     @staticmethod
     def current() -> "Shop":
         """The profile, or an unsaved one with the defaults until the owner fills it in."""
-        return next(iter(_shops()), None) or Shop()
+        return _held.get() or next(iter(_shops()), None) or Shop()
+
+    @staticmethod
+    @contextmanager
+    def held() -> Iterator[None]:
+        """Every agent needs the profile, and one reading of it serves a whole run."""
+        token = _held.set(Shop.current())
+        try:
+            yield
+        finally:
+            _held.reset(token)
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+
+_held: ContextVar[Shop | None] = ContextVar("the profile during a run", default=None)
 
 
 @prepared
