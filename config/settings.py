@@ -138,7 +138,7 @@ TEMPLATES = [
 ]
 
 # No pool: forked workers would share its connections and lose tasks.
-DATABASES = {"default": {**postgres.django_settings(), "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": {**postgres.django_settings(), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 1)  # reaches only config.queries
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

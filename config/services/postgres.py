@@ -104,7 +104,7 @@ def _launch() -> Launch:
     _own_folder(_socket_folder())
     # Statements are left out of the log because they hold customers' mail.
     options = ["listen_addresses=", "jit=off", "log_min_error_statement=panic", "log_error_verbosity=terse"]
-    options.append("shared_buffers=64MB")  # the system's file cache holds the rest
+    options.append("shared_buffers=32MB")  # the system's file cache holds the rest
     return _in_folder(data, "postgres", "-k", str(_socket_folder()), *(f"--{option}" for option in options))
 
 

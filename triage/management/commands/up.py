@@ -72,6 +72,8 @@ class Command(MailroomCommand):
 
 def _processes(parts: list[str], host: str, local: str, port: int) -> list[Process]:
     shared = {"MAILROOM_HOST": host, "MAILROOM_PORT": str(port)}
+    # glibc gives each thread a heap of its own, and each heap keeps the most that it ever held.
+    shared["MALLOC_ARENA_MAX"] = os.environ.get("MALLOC_ARENA_MAX", "1")
     if sys.platform == "darwin":  # or macOS ends forked workers that look up a proxy
         shared["OBJC_DISABLE_INITIALIZE_FORK_SAFETY"] = "YES"
     every = [
