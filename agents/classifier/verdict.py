@@ -19,13 +19,15 @@ from knowledge.categories import FILED
 # Filing a customer is the worst mistake, so a modest chance of one is enough to keep a mail in sight.
 ANSWER_FROM = 0.2
 POSSIBLE_FROM = 0.1
-SARCASM_FROM = 0.07
+SARCASM_FROM = 0.04
 BARELY_FROM = 0.025
 RULED_OUT = 0.005
 FILE_FROM = 0.7
 SURE_FROM = 0.75
 TOPIC_FROM = 0.4
-OVER_RIVAL = 0.6  # a customer need only be this share as likely as a supplier or an advertiser
+PLAIN_THANKS = 0.99
+PROPOSES_FROM = 0.6
+OVER_RIVAL = 0.4  # a customer need only be this share as likely as a supplier or an advertiser
 STAFF_FROM = 0.4
 
 # How likely a sentence must be to make a request.
@@ -37,6 +39,7 @@ UNMISTAKABLE_FROM = 0.97
 URGENT_FROM = 0.5
 URGENT_ENQUIRY_FROM = 0.9
 ALARMING_FROM = 0.3
+WANTS = ("product", "policy", "meeting")
 SHORT_MAIL = 8  # sentences
 TERSE = 12  # words
 
@@ -70,10 +73,12 @@ def judge(scores: Scores) -> Verdict:
 
 def _thanks(scores: Scores) -> Verdict:
     """Thanks often come with one more thing, and are not always meant."""
-    if _makes_request(scores) or any("?" in s.text and request_of(s, REQUESTS) for s in scores.body):
+    is_plain = scores.senders["thanks"] >= PLAIN_THANKS  # then a question may be only for effect
+    asks = any("?" in s.text and request_of(s, WANTS if is_plain else REQUESTS) for s in scores.body)
+    if _makes_request(scores) or asks:
         return as_customer(scores)
     says_more = any(says("instructions", sentence.text) for sentence in scores.body)
-    grumbles = any(sentence.labels["complaint"] >= TOPIC_FROM for sentence in scores.body)
+    grumbles = not is_plain and any(sentence.labels["complaint"] >= TOPIC_FROM for sentence in scores.body)
     if says_more or grumbles or scores.senders["customer"] >= SARCASM_FROM:
         return unsure()
     return _by_wording("thanks", scores, confident=True)
@@ -82,7 +87,14 @@ def _thanks(scores: Scores) -> Verdict:
 def _for_staff(scores: Scores, chance: float) -> Verdict:
     verdict = _by_wording(likeliest(scores, NOTIFY), scores, confident=chance >= SURE_FROM)
     # A landlord or a supplier who proposes a definite time needs the calendar, as a customer would.
-    proposes_time = any(s.labels["meeting"] >= 0.7 and re.search(r"\d", s.text) for s in scores.body)
+    proposes_time = any(
+        (
+            s.labels["meeting"] >= 0.7
+            or (s.labels["meeting"] >= 0.2 and s.requests["meeting"] >= PROPOSES_FROM)
+        )
+        and re.search(r"\d", s.text)
+        for s in scores.body
+    )
     if verdict.categories == ["business"] and proposes_time:
         return Verdict(["business", "meeting"], False, verdict.reason)
     return verdict
@@ -156,8 +168,7 @@ def clearest_question(scores: Scores) -> float:
 
 def _makes_request(scores: Scores) -> bool:
     """Orders and complaints are left out, because a note of thanks often recalls one."""
-    wants = ("product", "policy", "meeting")
-    clearest = max(sentence.labels[name] for sentence in scores.body for name in wants)
+    clearest = max(sentence.labels[name] for sentence in scores.body for name in WANTS)
     return len(scores.body) <= SHORT_MAIL and clearest >= STATED_FROM
 
 
