@@ -73,13 +73,12 @@ def _with_remarks(item: Item, mention: Mention) -> Item:
     return item
 
 
-def off_topic(reading: Reading) -> tuple[list[str], list[str]]:
-    """The sentences that are about something else, and those that are about nothing."""
-    sentences = reading["sentences"]
-    return (
-        [sentence["text"] for sentence in sentences if sentence["category"] not in ("product", None)],
-        [sentence["text"] for sentence in sentences if sentence["category"] is None],
-    )
+def topics_in(reading: Reading) -> list[tuple[str, str]]:
+    """Each sentence, and whether it is about something else or about nothing."""
+    topics: dict[str | None, str] = {"product": "", None: "chatter"}
+    return [
+        (sentence["text"], topics.get(sentence["category"], "aside")) for sentence in reading["sentences"]
+    ]
 
 
 def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
@@ -89,15 +88,13 @@ def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
     earlier = sorted(on_sale, key=lambda product: quoted.index(product.sku))
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
-    aside, chatter = off_topic(reading)
     language, subject = reading["language"], mail["subject"]
     if found := mentions(
         text,
         language=language,
         earlier=earlier,
         counted=counted,
-        aside=aside,
-        chatter=chatter,
+        sentences=topics_in(reading),
         subject=subject,
     ):
         return found

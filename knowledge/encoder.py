@@ -4,6 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import ctranslate2
@@ -22,6 +23,7 @@ CHARACTER_LIMIT = 16 * TOKEN_LIMIT
 BATCH_TOKENS = 512
 BATCH_PADDING = 80  # tokens of padding that cost a little more than another pass through the network
 REMEMBERED = 1024
+REMEMBERED_IN_PIECES = 48  # about one long mail
 START, END, UNKNOWN = 0, 2, 3
 
 
@@ -29,6 +31,14 @@ START, END, UNKNOWN = 0, 2, 3
 def tokenizer() -> SentencePieceProcessor:
     """The same tokens as the `tokenizers` package gives, in a fraction of its memory and loading time."""
     return SentencePieceProcessor(model_file=str(encoder_files.installed() / encoder_files.TOKENIZER))
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A text's words and parts of words, each read in its context."""
+
+    spans: list[tuple[int, int]]
+    vectors: Vectors
 
 
 class _Model:
@@ -41,15 +51,13 @@ class _Model:
         # The model numbers its pieces one higher than the tokenizer's file does.
         return [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def states(self, texts: Sequence[str]) -> Iterator[tuple[str, Vectors]]:
+        """Each text with a row for each of its tokens, in no particular order."""
         tokens = [self.tokens(text) for text in texts]
-        vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
         for batch in _batches(tokens):
             states = np.asarray(self.network.forward_batch([tokens[i] for i in batch]).last_hidden_state)
             for i, state in zip(batch, states, strict=True):
-                vectors[i] = state[: len(tokens[i])].mean(axis=0)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
+                yield texts[i], state[: len(tokens[i])]
 
 
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
@@ -69,6 +77,7 @@ def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
 _lock = threading.Lock()
 _model: _Model | None = None
 _recent: OrderedDict[str, Vectors] = OrderedDict()
+_recent_states: OrderedDict[str, Vectors] = OrderedDict()
 
 
 def _forget_after_fork() -> None:
@@ -82,18 +91,41 @@ _inherited: list[_Model | None] = []
 os.register_at_fork(after_in_child=_forget_after_fork)
 
 
+def _read(texts: Sequence[str], lacking_in: OrderedDict[str, Vectors]) -> None:
+    global _model
+    if new := [text for text in dict.fromkeys(texts) if text not in lacking_in]:
+        _model = _model or _Model()
+        for text, states in _model.states(new):
+            mean = states.mean(axis=0)
+            _recent[text] = mean / np.linalg.norm(mean)
+            if len(new) <= REMEMBERED_IN_PIECES:
+                _recent_states[text] = states.copy()
+    for text in texts:
+        lacking_in.move_to_end(text)
+
+
+def _forget_the_oldest() -> None:
+    for remembered, limit in ((_recent, REMEMBERED), (_recent_states, REMEMBERED_IN_PIECES)):
+        while len(remembered) > limit:
+            remembered.popitem(last=False)
+
+
 def encode(texts: Sequence[str]) -> Vectors:
     """One row per text. Recent texts are remembered, since several agents read the same sentences."""
-    global _model
     keys = [text[:CHARACTER_LIMIT] for text in texts]
-    vectors = np.empty((len(keys), DIMENSIONS), dtype=np.float32)
     with _lock:
-        if new := [key for key in dict.fromkeys(keys) if key not in _recent]:
-            _model = _model or _Model()
-            _recent.update(zip(new, map(np.copy, _model.encode(new)), strict=True))
-        for row, key in enumerate(keys):
-            vectors[row] = _recent[key]
-            _recent.move_to_end(key)
-        while len(_recent) > REMEMBERED:
-            _recent.popitem(last=False)
+        _read(keys, _recent)
+        vectors = np.array([_recent[key] for key in keys], dtype=np.float32).reshape(-1, DIMENSIONS)
+        _forget_the_oldest()
     return vectors
+
+
+def encode_pieces(texts: Sequence[str]) -> list[Pieces]:
+    """For up to `REMEMBERED_IN_PIECES` texts. It costs nothing for those that were just encoded."""
+    keys = [text[:CHARACTER_LIMIT] for text in texts]
+    with _lock:
+        _read(keys, _recent_states)
+        states = [_recent_states[key][1:-1] for key in keys]
+        _forget_the_oldest()
+    spans = (tokenizer().encode(storable(key), out_type="offset_mapping")["offsets"] for key in keys)
+    return [Pieces(own[: len(vectors)], vectors) for own, vectors in zip(spans, states, strict=True)]

@@ -13,6 +13,6 @@ if __name__ == "__main__":
     parser.add_argument("--validate", action="store_true")
     options = parser.parse_args()
     scratch.start()
-    from benchmarks.matcher import shops
+    from benchmarks.matcher import teaching
 
-    shops.teach(validate=options.validate)
+    teaching.teach(validate=options.validate)

@@ -1,62 +1,61 @@
 """Fits the product matcher's scorer to labelled phrases."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from benchmarks.matcher.adam import descend
 from benchmarks.matcher.lessons import Lesson
+from knowledge.catalogue.marker import Array, Weights
 from knowledge.catalogue.scorer import Scorer, table
 
-NETWORKS, UNITS, STEPS, RATE = 4, 16, 200, 0.03
-PENALTY, DIRECT_PENALTY = 4.0, 0.5
-Array = NDArray[Any]
+NETWORKS, UNITS, BATCH, PASSES, RATE, DECAY = 3, 24, 128, 12, 0.01, 0.15
+
+
+class _Batch:
+    """The row of zeros that ends each lesson is "no request"."""
+
+    def __init__(self, lessons: Sequence[Lesson], names: list[str]) -> None:
+        self.signs = np.concatenate([table([*lesson.rows, {}], names) for lesson in lessons])
+        self.sizes = [len(lesson.right) for lesson in lessons]
+        self.right = np.concatenate([lesson.right for lesson in lessons]).astype(np.float32)
+        self.evenly = np.repeat([lesson.evenly for lesson in lessons], self.sizes)
+
+    def shares(self, values: Array) -> Array:
+        starts = np.cumsum([0, *self.sizes[:-1]])
+        return np.asarray(values / np.repeat(np.add.reduceat(values, starts), self.sizes))
 
 
 def fit(lessons: Sequence[Lesson]) -> Scorer:
     """A few networks from different starts, joined into one that gives their mean."""
-    names = sorted({name for lesson in lessons for row in lesson.rows for name in row})
-    signs = np.concatenate([table([*lesson.rows, {}], names) for lesson in lessons])
-    parts = [_descend(_start(names, seed), signs, lessons) for seed in range(NETWORKS)]
+    names, chance = (
+        sorted({name for lesson in lessons for row in lesson.rows for name in row}),
+        np.random.default_rng(0),
+    )
+    mixed = [lessons[at] for at in chance.permutation(len(lessons))]
+    batches = [_Batch(mixed[at : at + BATCH], names) for at in range(0, len(mixed), BATCH)]
+    shapes = {"direct": (len(names),), "hidden": (len(names), UNITS), "output": (UNITS,)}
+    parts = []
+    for _network in range(NETWORKS):
+        start = {name: chance.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
+        order = [batches[at] for _ in range(PASSES) for at in chance.permutation(len(batches))]
+        parts.append(descend(start, _slopes, order, RATE, DECAY))
     return Scorer(
         names,
-        np.mean([part.direct for part in parts], axis=0),
-        np.concatenate([part.hidden for part in parts], axis=1),
-        np.concatenate([part.output for part in parts]) / NETWORKS,
+        np.mean([part["direct"] for part in parts], axis=0),
+        np.concatenate([part["hidden"] for part in parts], axis=1),
+        np.concatenate([part["output"] for part in parts]) / NETWORKS,
     )
 
 
-def _start(names: list[str], seed: int) -> Scorer:
-    chance, shapes = np.random.default_rng(seed), ((len(names),), (len(names), UNITS), (UNITS,))
-    return Scorer(names, *(chance.normal(0, 0.1, shape).astype(np.float32) for shape in shapes))
-
-
-def _descend(scorer: Scorer, signs: Array, lessons: Sequence[Lesson]) -> Scorer:
-    """Adam, on the chance of the right rows. The row of zeros that ends each lesson is "no request"."""
-    sizes = [len(lesson.right) for lesson in lessons]
-    starts = np.cumsum([0, *sizes[:-1]])
-    right = np.concatenate([lesson.right for lesson in lessons]).astype(np.float32)
-    evenly = np.repeat([lesson.evenly for lesson in lessons], sizes)
-
-    def shares(values: Array) -> Array:
-        return np.asarray(values / np.repeat(np.add.reduceat(values, starts), sizes))
-
-    weights = [scorer.direct, scorer.hidden, scorer.output]
-    speeds, spreads = [0 * w for w in weights], [0 * w for w in weights]
-    for step in range(1, STEPS + 1):
-        units = np.maximum(signs @ scorer.hidden, 0)
-        odds = np.exp(np.clip(signs @ scorer.direct + units @ scorer.output, -30, 30))
-        error = shares(odds) - shares(np.where(evenly, right, right * odds))
-        slopes = [
-            error @ signs + DIRECT_PENALTY * scorer.direct,
-            signs.T @ ((units > 0) * error[:, None]) * scorer.output + PENALTY * scorer.hidden,
-            error @ units + PENALTY * scorer.output,
-        ]
-        for weight, slope, speed, spread in zip(weights, slopes, speeds, spreads, strict=True):
-            speed += 0.1 * (slope - speed)
-            spread += 0.02 * (slope**2 - spread)
-            weight -= (
-                RATE * min(1, 3 - 3 * step / STEPS) * speed / (np.sqrt(spread / (1 - 0.98**step)) + 1e-6)
-            )
-    return scorer
+def _slopes(weights: Weights, batch: _Batch) -> Weights:
+    """Towards a greater chance of the right rows."""
+    signs, right = batch.signs, batch.right
+    units = np.maximum(signs @ weights["hidden"], 0)
+    odds = np.exp(np.clip(signs @ weights["direct"] + units @ weights["output"], -30, 30))
+    error = batch.shares(odds) - batch.shares(np.where(batch.evenly, right, right * odds))
+    return {
+        "direct": error @ signs,
+        "hidden": signs.T @ ((units > 0) * error[:, None]) * weights["output"],
+        "output": error @ units,
+    }

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
+from benchmarks.matcher.corpus import NOT_SOLD, NOTHING, SEVERAL, Case, Wanted
 from knowledge.catalogue.candidates import Place
-from knowledge.catalogue.choosing import are_twins, rows_of
+from knowledge.catalogue.choosing import are_twins, is_weighed, rows_of
 from knowledge.catalogue.fitting import FIRM, Fit
 from knowledge.catalogue.request import Request
 from knowledge.catalogue.scorer import STAGES
 from knowledge.catalogue.signs import Signs
 
-SEVERAL, NOT_SOLD, NOTHING = "several", "not sold", "nothing"
 SUPPORTED = 1.2
 
-Wanted = dict[str, int] | str  # quantities by SKU, or one of the three above
 Pair = tuple[Place, Fit, Signs]
 Claims = dict[Place, set[str]]
 
@@ -26,23 +25,32 @@ class Lesson:
     evenly: bool
 
 
-def lessons_of(request: Request, wanted: Wanted) -> dict[str, list[Lesson]]:
-    mail = request.candidates
-    places = [place for place in mail.places if not place.phrase.refused]
+def lessons_of(case: Case) -> dict[str, list[Lesson]]:
+    parsed, wanted = case.parsed(), case.wanted
+    mail = Request(parsed).candidates
+    places = [place for place in mail.places if is_weighed(place) and not place.phrase.refused]
+    marks = {place: [case.mark_of(word, parsed) for word in place.phrase.words] for place in places}
+    marked = {place: {mark.product for mark in marks[place] if mark and not mark.counts} for place in places}
     rows = {stage: {place: rows_of(place, mail, stage) for place in places} for stage in STAGES}
     pairs = [(place, *pair) for place in places for pair in zip(*rows["meaning"][place], strict=False)]
-    claims = _claims(places, pairs, wanted)
+    claims = _claims(marked, pairs, wanted)
     if wanted == SEVERAL and not claims:
         return {}
     return {stage: [_lesson(p, *rows[stage][p], claims, wanted) for p in places] for stage in STAGES}
 
 
-def _claims(places: list[Place], pairs: list[Pair], wanted: Wanted) -> Claims:
+def _claims(marked: dict[Place, set[int]], pairs: list[Pair], wanted: Wanted) -> Claims:
     """The phrases that ask, each with what it asks for."""
     claims: Claims = {}
+    places = [place for place in marked if marked[place]] or list(marked)
+    pairs = [pair for pair in pairs if pair[0] in places or not pair[0].in_body]
     if isinstance(wanted, dict):
-        for sku, quantity in wanted.items():
-            supports = {pair[0]: _support(*pair, quantity) for pair in pairs if pair[1].product.sku == sku}
+        for number, (sku, quantity) in enumerate(wanted.items()):
+            supports = {
+                place: _support(place, found, signs, quantity) + 2 * (number in marked[place])
+                for place, found, signs in pairs
+                if found.product.sku == sku
+            }
             if supports and max(supports.values()) > SUPPORTED:
                 claims.setdefault(max(supports, key=supports.__getitem__), {sku})
     elif wanted == SEVERAL and pairs:
@@ -50,7 +58,9 @@ def _claims(places: list[Place], pairs: list[Pair], wanted: Wanted) -> Claims:
         twins = {found.product.sku for own, found, _ in pairs if own is place and are_twins(best, found)}
         if len(twins) > 1 and best.kind >= FIRM:
             claims[place] = twins
-    elif wanted == NOT_SOLD and (direct := [p for p in places if p.is_pointed and p.phrase.direct]):
+    elif wanted == NOT_SOLD and (
+        direct := [p for p in places if marked[p] or (p.is_pointed and p.phrase.direct)]
+    ):
         claims[next((place for place in direct if not place.topic), direct[0])] = {NOT_SOLD}
     return claims
 
@@ -61,7 +71,12 @@ def _support(place: Place, found: Fit, signs: Signs, quantity: int | None) -> fl
     counted = (
         0 if quantity is None or (phrase.quantity or 1) == 1 else 2 if phrase.quantity == quantity else -1
     )
-    asks = 0.8 * place.is_pointed + 0.3 * phrase.in_request - phrase.unwanted - 3 * (not place.in_body)
+    asks = (
+        0.4 * (place.is_pointed + place.in_body * phrase.wanted)
+        + 0.3 * phrase.in_request
+        - phrase.unwanted
+        - 3 * (not place.in_body)
+    )
     names = min(found.score, 3) + (signs["variant_of_last"] + signs["like_phrase"] + (found.head >= FIRM)) / 2
     against = 2 * len(found.conflicts) + signs["behind"] + signs["nothing_shared"] / 2
     return counted + asks + names - against - 3 * (place.is_packaging and found.head < FIRM)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from knowledge.catalogue import lookup
 from knowledge.catalogue.fitting import FIRM, Fit, fit, keys_of
 from knowledge.catalogue.names import Name, read_name
+from knowledge.catalogue.parsing import Parsed
 from knowledge.catalogue.phrases import Phrase
-from knowledge.catalogue.vocabulary import Vocabulary
+from knowledge.catalogue.wishes import HARDLY, SURELY
 from knowledge.models import Product
 
 SHORTLIST = 12
@@ -40,21 +42,22 @@ class Place:
     def is_pointed(self) -> bool:
         """Plainly asked for."""
         phrase = self.phrase
-        is_asked = phrase.direct or (phrase.quantity or 0) > 1
+        is_asked = phrase.wanted >= (HARDLY if phrase.direct or (phrase.quantity or 0) > 1 else SURELY)
         return self.in_body and is_asked and not (phrase.unwanted or self.is_packaging)
 
 
 class Candidates:
-    def __init__(self, places: Sequence[Place], vocabulary: Vocabulary, shop_language: str) -> None:
-        self.places, self.vocabulary, self.shop_language = places, vocabulary, shop_language
+    def __init__(self, places: Sequence[Place], parsed: Parsed, quoted: Sequence[Product]) -> None:
+        self.places, self.vocabulary, self.shop_language = places, parsed.vocabulary, parsed.shop_language
         self.shortlists: dict[Place, list[Fit]] = {}
         self.antecedents: dict[Place, Place | None] = {}  # the last phrase that named a kind of product
         self.variants: set[Place] = set()  # phrases that only choose among that kind
         self.reconsidered = 0  # how many phrases have needed the encoder
         self._fits: dict[tuple[Place, int], Fit] = {}
         self._names: dict[int, list[Name]] = {}
-        self._groups = {place: lookup.groups_of(place.phrase.words, vocabulary) for place in places}
-        self._all = lookup.having_any(group for own in self._groups.values() for group in own)
+        self._groups = {place: lookup.groups_of(place.phrase.words, self.vocabulary) for place in places}
+        # The names that we quoted have words that the mail lacks.
+        self._all = lookup.having_any(chain(*self._groups.values())) if quoted else parsed.matching
         named: list[Place] = []
         for place in places:
             self.antecedents[place] = named[-1] if named else None
@@ -104,7 +107,7 @@ class Candidates:
 
     def fit(self, place: Place, product: Product) -> Fit:
         if (found := self._fits.get((place, product.pk))) is None:
-            names = self._names_of(product)
+            names = self.names_of(product)
             is_near = self._shares(place, product) or any(word.is_specific for word in place.phrase.words)
             found = fit(place.phrase, product, names) if is_near else Fit(product, names)
             self._fits[place, product.pk] = found
@@ -123,9 +126,9 @@ class Candidates:
         ]
 
     def _shares(self, place: Place, product: Product) -> bool:
-        return any(not name.keys.isdisjoint(place.keys) for name in self._names_of(product))
+        return any(not name.keys.isdisjoint(place.keys) for name in self.names_of(product))
 
-    def _names_of(self, product: Product) -> list[Name]:
+    def names_of(self, product: Product) -> list[Name]:
         if product.pk not in self._names:
             texts = (product.name, *product.aliases)
             self._names[product.pk] = [read_name(text, self.shop_language) for text in texts]

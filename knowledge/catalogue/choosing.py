@@ -1,4 +1,4 @@
-"""From one phrase to the products that it means: by its words, and failing that with the encoder."""
+"""From one phrase to the products that it means: by its words, and failing that by their sense."""
 
 from dataclasses import dataclass, field
 
@@ -8,17 +8,20 @@ from knowledge.catalogue.fitting import FIRM, PART_OF_COMPOUND, Fit
 from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.signs import Signs
 from knowledge.catalogue.vocabulary import MAIN_PART
+from knowledge.catalogue.wishes import MARKED
 from knowledge.models import Product
 
 OPTIONS = 10
 RECONSIDERED = 15  # phrases of one mail, so that a long list cannot hold up a worker
-SETTLED = 0.85  # from this chance on, the encoder is not asked
+WEIGHED_FROM, NAMED_FROM = 0.03, 0.003  # the marker's chance for a phrase, and for one that names a thing
+SETTLED = 0.85  # from this chance on, the words settle it
 DISMISSED = 0.08  # nor below this one
+LIKELY = 0.45  # of the chance that it is a request; with less, products are only offered as the nearest
 RIVAL = 0.4  # a product this likely, against the best, is offered beside it
-TWIN = 0.15  # the same, for one of which the phrase's own words say as much
+TWIN = 0.3  # the same, for one of which the phrase's own words say as much
 SURE = 0.8
-# The encoder's likeness that makes up for a noun that the names lack, by whether the glossary knows it.
-CLOSE_TO_KNOWN, CLOSE_TO_UNKNOWN = 0.75, 0.6
+UNNAMED = 0.4  # the scorer's share for a product whose kind the phrase does not name
+OTHER_THING = 0.7  # the same, where it may well name something that goes with the product
 
 # What else in a mail can choose between twins.
 TELLING = (
@@ -27,6 +30,7 @@ TELLING = (
     "words_sentence",
     "words_subject",
     "words_elsewhere",
+    "preferred",
     "kept_from_last",
 )
 
@@ -57,9 +61,21 @@ def rows_of(place: Place, mail: Candidates, stage: str) -> tuple[list[Fit], list
     return fits, [*rows, shared | {"not_sold": 1}]
 
 
+def is_weighed(place: Place) -> bool:
+    """Most of a mail's phrases are plainly no request."""
+    phrase = place.phrase
+    may_name = any(w.is_thing for w in phrase.words)
+    return not place.in_body or phrase.refused or phrase.wanted >= (NAMED_FROM if may_name else WEIGHED_FROM)
+
+
 def choose(place: Place, mail: Candidates) -> Result:
+    if not is_weighed(place):
+        return Result(asked=0, chance=0)
     result = _judged(place, mail, "words")
-    is_settled = result.fits and result.chance >= SETTLED and (len(result.products) == 1 or result.sure)
+    is_explained = all(
+        word in result.explained for word in place.phrase.words if word.wanted >= MARKED and not word.is_form
+    )
+    is_settled = result.fits and result.chance >= SETTLED and is_explained
     if is_settled or result.asked < DISMISSED or place.phrase.refused:
         return result
     mail.reconsidered += 1
@@ -74,13 +90,13 @@ def _judged(place: Place, mail: Candidates, stage: str) -> Result:
     chances, asked = dict(zip(fits, each, strict=True)), sum(each) + not_sold
     seen = dict(zip(fits, rows, strict=False))
     ranked = sorted(fits, key=lambda found: -chances[found])
-    suitable = [found for found in ranked if not found.conflicts and _is_grounded(seen[found])]
+    suitable = [found for found in ranked if _may_be_quoted(found, seen[found], chances[found], asked)]
     if suitable and _is_plain(place, seen[suitable[0]], mail):
         total = sum(each)
         chances, not_sold, asked = {found: chance / total for found, chance in chances.items()}, 0, 1
     alike = _alike(suitable, chances, seen)
     chance = sum(chances[found] for found in alike)
-    if alike and chance >= not_sold and chances[alike[0]] >= RIVAL * chances[ranked[0]]:
+    if alike and chance >= max(not_sold, LIKELY * asked) and chances[alike[0]] >= RIVAL * chances[ranked[0]]:
         best, before = alike[0], mail.antecedents[place]
         related = dict.fromkeys([*fits, *(mail.shortlists[before] if before else ())])
         return Result(
@@ -111,7 +127,7 @@ def _judged(place: Place, mail: Candidates, stage: str) -> Result:
 
 def _is_plain(place: Place, row: Signs, mail: Candidates) -> bool:
     """Asked for by name, or as a variant of what we quoted. The scorer only says which one it is."""
-    if place.phrase.unwanted or place.topic == "aside":
+    if place.phrase.unwanted or place.topic == "aside" or place.phrase.wanted < MARKED:
         return False
     if place in mail.variants and (place.is_pointed or any(other.topic == "quoted" for other in mail.places)):
         return True
@@ -120,20 +136,22 @@ def _is_plain(place: Place, row: Signs, mail: Candidates) -> bool:
     return bool(place.is_pointed and place.phrase.direct and is_named and stands_out)
 
 
-def _is_grounded(row: Signs) -> bool:
-    """Whatever the scorer says, a colour, a size or the thing that it goes with is too little to quote on."""
+def _may_be_quoted(found: Fit, row: Signs, chance: float, asked: float) -> bool:
+    """Whatever the scorer says, never in another size or colour, and on slight likeness only when sure."""
+    if found.is_ruled_out:
+        return False
     if row["model"] or row["variant_of_last"]:
-        return True
-    is_close = row.get("likeness", 0) >= (CLOSE_TO_KNOWN if row["head_known"] else CLOSE_TO_UNKNOWN)
-    if row["head_missing"] and not row["sizes"] and row["firm"] <= 1:
-        return is_close
-    if max(row["kind"], row["kind_in_tail"]) >= MAIN_PART:
-        return True
-    if row["head_known"] and row["head_has"] >= FIRM and row["firm"] <= 1 and not row["kind_unknown"]:
-        is_close = False  # the encoder finds a laptop very like a laptop stand
-    elif not (row["only_details"] or row["nothing_shared"]):
-        return True
-    return is_close or any(row[f"kind_{where}"] >= FIRM for where in ("sentence", "subject", "elsewhere"))
+        return not found.conflicts or chance >= UNNAMED * asked
+    purpose = [own.in_tail for own, strength in found.named.items() if strength >= FIRM]
+    if row["head_known"] and row["head_has"] >= FIRM > found.kind and purpose == [True]:
+        return False  # a stand "for laptops" is no laptop
+    # Nor is a kettle descaler a kettle, though here the order of the words may mislead.
+    is_accessory = row["head_known"] and row["head_has"] >= FIRM > found.head and not row["kind_unknown"]
+    is_what_it_is_for = row["head_missing"] and found.kind >= FIRM
+    if (is_accessory or is_what_it_is_for) and row["firm"] <= 1 and not row["sizes"]:
+        return chance >= OTHER_THING * asked
+    is_named = max(found.kind, found.kind_in_tail) >= MAIN_PART and not found.conflicts
+    return is_named or chance >= UNNAMED * asked
 
 
 def _alike(ranked: list[Fit], chances: dict[Fit, float], seen: dict[Fit, Signs]) -> list[Fit]:
@@ -141,12 +159,15 @@ def _alike(ranked: list[Fit], chances: dict[Fit, float], seen: dict[Fit, Signs])
 
     def is_spelt_out(found: Fit) -> bool:
         row = seen[found]
-        return bool(row["all_covered"] and (row["alias_as_written"] or row["whole_name"]))
+        is_whole = row["alias_as_written"] or row["whole_name"]
+        return bool(is_whole and row["all_covered"] and row["marks_lag"] < 0.3 and not row["tail_unknown"])
 
     if ranked and is_spelt_out(ranked[0]):
         ranked = list(filter(is_spelt_out, ranked))
 
     def least_share(found: Fit) -> float:
+        if ranked[0].head >= FIRM > found.kind:
+            return 1
         if not are_twins(found, ranked[0]):
             return RIVAL
         ours, theirs = seen[found], seen[ranked[0]]

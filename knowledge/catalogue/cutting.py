@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from knowledge.catalogue import lexicon, terms
 from knowledge.catalogue.counting import with_numbers
@@ -23,7 +24,16 @@ _SENTENCE_END = re.compile(
 )
 
 
-def phrases_in(text: str, language: str, is_known: Callable[[Word], bool]) -> list[Phrase]:
+@dataclass
+class Cut:
+    """One sentence."""
+
+    span: slice  # with its closing mark
+    words: list[Word]
+    phrases: list[Phrase]
+
+
+def cut(text: str, language: str, is_known: Callable[[Word], bool]) -> Iterator[Cut]:
     """`text` went through `terms.tidy`. `is_known` tells the words that may name a product."""
     text = _LEADERS.sub(lambda found: ":".ljust(len(found[0])), text)
     for pattern in (_ADDRESSES, _TELEPHONES):
@@ -49,7 +59,8 @@ def phrases_in(text: str, language: str, is_known: Callable[[Word], bool]) -> li
             phrase.context = " ".join(text[start : end + 1].split())
             phrase.cues |= {"?"} if text.startswith("?", end) else set()
         found += phrases
-    return found
+        if words:
+            yield Cut(slice(start, end + 1), words, phrases)
 
 
 def _with_sizes_apart(sentence: str) -> str:

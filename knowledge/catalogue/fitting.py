@@ -37,6 +37,25 @@ class Fit:
     def spare(self) -> list[Word]:
         return [own for own in self.names[0].words if self.named.get(own, 0) < FIRM]
 
+    @property
+    def extras(self) -> list[Word]:
+        """What sets it apart from the plain kind."""
+        return [own for own in self.spare if not own.token.number and not own.lacking]
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """By a clear conflict: "small" or "two" may mean many things, but not "red" or "28"."""
+        return any(
+            word.wanted >= 0.5
+            and not word.in_tail
+            and (
+                "colour" in word.families
+                or any(map(str.isdecimal, word.token.text))
+                or word.token.kind == "measure"
+            )
+            for word in self.conflicts
+        )
+
 
 def weight(word: Word) -> float:
     return (0.5 if word.in_tail or (word.is_form and not word.is_thing) else 1) / word.span

@@ -4,7 +4,7 @@ import sys
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
@@ -33,12 +33,22 @@ class Word:
     span: int = 1  # how many describing words that entry has
     in_tail: bool = False  # after "for" or "with", so not what the thing is
     after_of: bool = False
+    lacking: bool = False  # after "without"
     guessed: bool = False  # its meanings are those of a word spelt nearly the same
     alike: dict[str, float] = field(default_factory=dict)  # terms and meanings that it may stand for
+    # The marker's chances: that it says what is wanted, that it says how many, and that it is the first
+    # such word for another product.
+    wanted: float = 1
+    counts: float = 0
+    opens: float = 0
 
     @property
     def families(self) -> frozenset[str]:
         return _families(self.compound or self.meanings)
+
+    @property
+    def is_telling(self) -> bool:
+        return self.token.kind != "mark" and self.role in ("", "spec")
 
     @property
     def is_thing(self) -> bool:
@@ -46,7 +56,8 @@ class Word:
 
     @property
     def is_plural(self) -> bool:
-        return self.token.text.endswith("s") and self.token.text != self.token.term
+        text = self.token.text
+        return text.endswith("s") and not text.endswith("'s") and text != self.token.term
 
     @property
     def is_unknown(self) -> bool:
@@ -237,7 +248,7 @@ def words_of(tokens: Sequence[Token], language: str, *, roles: frozenset[str] | 
             run = tokens[at : at + length]
             role = known.get(tuple(token.text for token in run), "")
             if role and (roles is None or role in roles):
-                whole = Token(run[0].kind, run[0].text, run[0].term, run[0].start, run[-1].end)
+                whole = replace(run[0], end=run[-1].end, number="", dimension="")
                 words.append(Word(whole, role, meanings_of(_telling(run), language)))
             elif length == 1:
                 words.append(Word(run[0], meanings=meanings_of((run[0].term,), language)))

@@ -1,24 +1,35 @@
 """Which products a text asks about, and how many of each."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 
-from knowledge.catalogue import packs
+from knowledge import languages
+from knowledge.catalogue import lexicon, packs, vocabulary
 from knowledge.catalogue.candidates import Place
 from knowledge.catalogue.choosing import Result, choose
 from knowledge.catalogue.names import read_name
+from knowledge.catalogue.parsing import Parsed
 from knowledge.catalogue.phrases import Phrase
 from knowledge.catalogue.reader import ASKED, Reader
 from knowledge.catalogue.request import Request
 from knowledge.catalogue.tally import Mention
 from knowledge.models import Product
 
-__all__ = ["Mention", "mentions"]
+__all__ = ["Mention", "load", "mentions"]
 
 # When no phrase counts, the chance from which the subject does, or the likeliest phrase: one that says
 # what the thing is, or any other.
 FROM_SUBJECT, BY_KIND, BY_DETAIL = 0.35, 0.08, 0.3
+
+
+def load() -> None:
+    """The word lists and weights, which the first mail would otherwise load in each worker."""
+    from knowledge.catalogue import marker, scorer, senses
+
+    for part in (marker.marker, scorer.scorers, senses.space, vocabulary.glossary_spellings, lexicon.wider):
+        part()
+    for code in languages.CODES:
+        lexicon.compounds(code)
 
 
 def mentions(
@@ -28,18 +39,14 @@ def mentions(
     language: str = "",
     earlier: Sequence[Product] = (),
     counted: Mapping[str, int] | None = None,
-    aside: Sequence[str] = (),
-    chatter: Sequence[str] = (),
+    sentences: Sequence[tuple[str, str]] = (),
     subject: str = "",
 ) -> list[Mention]:
     """Read a mail, or with `asked` a search, all of which is a request.
 
-    `earlier` is what our last reply quoted and `counted` its quantities, by SKU. `aside` are the sentences
-    that are about something else, and `chatter` those that seem to be about nothing.
+    `earlier` is what our last reply quoted and `counted` its quantities, by SKU. `Parsed` explains the rest.
     """
-    request = Request(
-        text, language, asked=asked, aside=aside, chatter=chatter, subject=subject, earlier=earlier
-    )
+    request = Request(Parsed(text, language, asked=asked, sentences=sentences, subject=subject), earlier)
     results = {place.phrase: _result(place, request) for place in request.body if place.phrase.words}
     context = [Mention(product.name, None, [product]) for product in earlier]
     found = Reader(request, results, context).read()
@@ -63,7 +70,7 @@ def _carry_over(mention: Mention, earlier: Sequence[Product], counted: Mapping[s
 def _into_packs(mention: Mention, shop_language: str) -> None:
     """Fifty hangers are five packs of ten. Three, of gloves that come in hundreds, are three boxes."""
     size, count = packs.size_of(read_name(mention.products[0].name, shop_language)), mention.quantity or 0
-    if size and count >= size and str(size) not in re.findall(r"\d+", mention.phrase):
+    if size and count >= size:
         mention.pieces, mention.quantity = count, math.ceil(count / size)
 
 

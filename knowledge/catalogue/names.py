@@ -6,18 +6,19 @@ from functools import lru_cache
 
 from knowledge.catalogue import lexicon, terms
 from knowledge.catalogue.lexicon import FORMS, Word
+from knowledge.text import fold
 
 _NAME_ROLES = frozenset({"of", "with", "without"})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Name:
     """A product's name or one of its aliases."""
 
     words: list[Word]
     heads: list[Word]  # the words that say what kind of thing it is
     keys: frozenset[str]  # its terms in every spacing, and its meanings
-    plain: str  # without sizes and model numbers, which mislead the encoder
+    plain: str  # without sizes and model numbers
 
     @property
     def kind(self) -> set[str]:
@@ -34,10 +35,13 @@ def read_name(text: str, shop_language: str) -> Name:
     link, in_tail, is_open = "", False, True
     for word in lexicon.words_of(tokens, language, roles=_NAME_ROLES):
         token = word.token
+        if word.compound and words and word.compound == words[-1].compound:
+            between = fold(text[words[-1].token.end : token.start]).strip()
+            in_tail |= lexicon.grammar(language).roles.get((between,)) == "with"  # "suporte para notebook"
         if word.role and words:
             link, in_tail = word.role, in_tail or word.role != "of"
         elif token.kind != "mark":
-            word.in_tail, word.after_of, link = in_tail, link == "of", ""
+            word.in_tail, word.after_of, word.lacking, link = in_tail, link == "of", link == "without", ""
             words.append(word)
         dash = token.text == "-" and text[token.start - 1 : token.start] == " "
         if in_tail or ((token.number or dash or token.text in ",(&+") and any(w.is_thing for w in opening)):

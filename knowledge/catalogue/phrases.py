@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.names import head_of
+from knowledge.catalogue.terms import Token
 
 WORD_LIMIT = 16
 
@@ -14,6 +15,7 @@ class Phrase:
     sentence: int
     words: list[Word] = field(default_factory=list)
     quantity: int | None = None
+    counted_by: Word | None = None  # the number that gave the quantity
     start: int = 0
     direct: bool = False  # right after "I need", or a line of a list
     in_request: bool = False  # its sentence asks for something
@@ -25,11 +27,13 @@ class Phrase:
     per: Word | None = None  # the "room" of "one per room", or the "each" of "one for each"
     half: bool = False
     owned: int | None = None  # "for our 8 drivers"
+    amount: Token | None = None  # the "6 kg" that stands for a quantity
     is_area: bool = False  # its quantity is in square metres
     in_packs: bool = False  # "socks - 12 packs"
     corrects: bool = False  # after "actually"
     supposed: bool = False  # after "if"
     prefers: str = ""  # "cheapest", "smallest" or "largest"
+    plain: bool = False  # "the ordinary one"
     after: str = "end"  # the role or mark that came before it, articles aside
     cues: frozenset[str] = frozenset()  # the roles of its clause, and "?" in a question
     context: str = ""  # its sentence
@@ -39,6 +43,16 @@ class Phrase:
     @property
     def core(self) -> list[Word]:
         return [word for word in self.words if not word.in_tail]
+
+    @property
+    def wanted(self) -> float:
+        return max((word.wanted for word in self.words), default=0)
+
+    @property
+    def is_only_an_amount(self) -> bool:
+        """As in "send 15 kilos"."""
+        is_bare = len(self.words) == 1 and not (self.introduced or self.quantity or self.unwanted)
+        return is_bare and self.direct and self.words[0].token.dimension in ("g", "ml")
 
     def find_head(self) -> None:
         self.head = head_of(self.core, self.language, delimited=bool(self.quantity or self.introduced))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from knowledge.catalogue import implied, sizes
+from knowledge.catalogue import implied, packs, sizes
 from knowledge.catalogue.candidates import Place
 from knowledge.catalogue.choosing import Result
 from knowledge.catalogue.implied import PAIR
@@ -16,13 +16,8 @@ from knowledge.catalogue.tally import Mention, Tally
 
 # The chance from which a phrase counts: a line of an order, one that is plainly asked for, any other,
 # one that is only named beside a request, and what the customer seems to own.
-COUNTED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.3, 0.5, 0.8, 0.97
-
-
-def _preference(phrase: Phrase, result: Result) -> str:
-    """Words like "the big one" choose by size, unless the products have a size of that name."""
-    meanings = (meaning for word in phrase.core if word not in result.explained for meaning in word.meanings)
-    return phrase.prefers or next(filter(None, map(sizes.WORDS.get, meanings)), "")
+COUNTED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.4, 0.5, 0.8, 0.97
+DOZEN = 12
 
 
 def _is_only_packaging(words: Sequence[Word]) -> bool:
@@ -68,7 +63,7 @@ class Reader(Tally):
             if self.found and self._is_two(phrase, self.found[-1]):
                 phrase.quantity = 2
             self._count(place)
-        elif self._is_an_amount(phrase, result) or self._is_in_the_last_name(phrase):
+        elif self._is_an_amount(phrase) or self._is_in_the_last_name(phrase):
             return
         elif (result.products or phrase.head) and (
             phrase is self.likeliest or self._is_asked_for(place, result)
@@ -85,7 +80,7 @@ class Reader(Tally):
             others = [product for product in dict.fromkeys(last.siblings) if product not in last.products]
             turns_away = phrase.prefers and len(last.products) == 1 and last.sentence != phrase.sentence
             among = others if others and turns_away else last.products
-            last.products = sizes.preferred(among, _preference(phrase, Result()))
+            last.products = sizes.preferred(among, sizes.preference_in(phrase, ()))
 
     def _is_two(self, phrase: Phrase, mention: Mention) -> bool:
         names = (read_name(product.name, self.request.shop_language) for product in mention.products[:1])
@@ -129,18 +124,15 @@ class Reader(Tally):
         pairs = {(one.token.term, other.token.term) for name in names for one, other in pairwise(name.words)}
         return (str(phrase.quantity), phrase.words[0].token.term) in pairs
 
-    def _is_an_amount(self, phrase: Phrase, result: Result) -> bool:
+    def _is_an_amount(self, phrase: Phrase) -> bool:
         """A weight or volume by itself, as in "send 15 kilos", counts what was named before."""
         amount, last = phrase.words[0].token, self.found[-1] if self.found else None
-        is_bare = len(phrase.words) == 1 and not (phrase.introduced or phrase.quantity)
-        if not (is_bare and phrase.direct) or phrase.unwanted:
+        if not (phrase.is_only_an_amount and last and last.fits) or last.quantity:
             return False
-        if not last or last.quantity or not last.fits or amount.dimension not in ("g", "ml"):
-            return False
-        if packs := sizes.packs_for(amount, last.products):
-            last.products, last.quantity, last.in_packs = [packs[0]], packs[1], True
+        if made_up := sizes.packs_for(amount, last.products):
+            last.products, last.quantity, last.in_packs = [made_up[0]], made_up[1], True
             last.sure = last.incidental = False
-        return bool(packs)
+        return bool(made_up)
 
     def _count(self, place: Place) -> None:
         """A quantity by itself belongs to what was last named: "make it 8", "2 of each"."""
@@ -181,12 +173,27 @@ class Reader(Tally):
     def _follows(self, phrase: Phrase) -> bool:
         return bool(self.found) and phrase.sentence - self.found[-1].sentence <= 1
 
+    def _square_with_name(self, mention: Mention, phrase: Phrase) -> None:
+        """A number in the name is a size ("I am a 39") or a pack ("45 of the sixes") sooner than a count."""
+        name = read_name(mention.products[0].name, self.request.shop_language)
+        mention.in_packs |= any(word.token.number == str(packs.size_of(name)) for word in phrase.words)
+        numbers = {word.token.number for word in name.words if word.token.kind != "measure"}
+        follows = phrase.counted_by and phrase.counted_by.token.start > phrase.words[0].token.start
+        is_repeated = any(word.token.number == str(mention.quantity) for word in phrase.words)
+        if (
+            follows
+            and not is_repeated
+            and (mention.quantity or 0) > DOZEN
+            and str(mention.quantity) in numbers
+        ):
+            mention.quantity, mention.sure = None, False
+
     def _record(self, place: Place, result: Result) -> None:
         phrase = place.phrase
         mention = Mention(
             self.request.words_of(phrase, result.explained),
             phrase.quantity,
-            sizes.preferred(result.products, _preference(phrase, result)),
+            sizes.preferred(result.products, sizes.preference_in(phrase, result.explained)),
             fits=result.fits,
             sure=result.sure and phrase is not self.likeliest,
             sentence=phrase.sentence,
@@ -196,10 +203,12 @@ class Reader(Tally):
             siblings=result.siblings,
             in_packs=phrase.in_packs or any(map(self._is_a_pack, phrase.words)),
         )
-        amount = sizes.amount_in(phrase)
-        if amount and result.fits and (packs := sizes.packs_for(amount, result.products)):
-            mention.products, mention.quantity, mention.in_packs = [packs[0]], packs[1], True
-            mention.sure &= packs[1] == 1
+        if len(mention.products) == 1:
+            self._square_with_name(mention, phrase)
+        amount = sizes.amount_in(phrase) or sizes.amount_sold(phrase, result.products)
+        if amount and result.fits and (made_up := sizes.packs_for(amount, result.products)):
+            mention.products, mention.quantity, mention.in_packs = [made_up[0]], made_up[1], True
+            mention.sure &= made_up[1] == 1
         is_a_size = any(word.token.number == str(phrase.owned) for word in result.explained)
         if (phrase.head is None or phrase.head.is_plural) and not is_a_size:
             mention.implied = phrase.owned

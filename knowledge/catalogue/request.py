@@ -1,87 +1,38 @@
 """A mail made ready for matching: its phrases, those of its subject, and what it names outright."""
 
+import re
 from collections.abc import Sequence
 
-from knowledge.catalogue import exact, implied, lexicon, terms, vocabulary
 from knowledge.catalogue.candidates import Candidates, Place
 from knowledge.catalogue.choosing import Result
-from knowledge.catalogue.cutting import phrases_in
 from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.names import read_name
+from knowledge.catalogue.parsing import Parsed, phrases_of
 from knowledge.catalogue.phrases import Phrase
-from knowledge.models import Product, Shop
-from knowledge.text import storable
+from knowledge.catalogue.regrouping import regrouped
+from knowledge.models import Product
 
-TEXT_LIMIT = 20_000
-SUBJECT_LIMIT = 300
-PHRASE_LIMIT = 300
-
-
-def _spans(sentences: Sequence[str], text: str) -> list[range]:
-    flat = text.replace("\n", " ")
-    starts = ((flat.find(terms.tidy(sentence)[:60]), len(sentence)) for sentence in sentences)
-    return [range(start, start + length) for start, length in starts if start >= 0]
+_WITHIN_A_RUN = re.compile(r"[^?!]{0,4}|[^.?!]{0,20}")
 
 
 class Request:
-    def __init__(
-        self,
-        text: str,
-        language: str,
-        *,
-        asked: bool = False,
-        aside: Sequence[str] = (),
-        chatter: Sequence[str] = (),
-        subject: str = "",
-        earlier: Sequence[Product] = (),
-    ) -> None:
-        title = terms.tidy(storable(" ".join(subject[:SUBJECT_LIMIT].split())))
-        body = terms.tidy(storable(text[:TEXT_LIMIT]))
-        self.text = f"{title}\n\n{body}"
-        self.shop_language, self.vocabulary = Shop.current().language, vocabulary.current()
-        tokens = terms.tokens(self.text)
-        self.language = language or lexicon.language_of(tokens, self.shop_language)
-        self.skus = exact.skus_in(self.text, numeric=asked and body.strip().isdecimal())
-        self.learnt = exact.learnt_in(tokens)
+    def __init__(self, parsed: Parsed, earlier: Sequence[Product] = ()) -> None:
+        self.text, self.shop_language = parsed.text, parsed.shop_language
+        self.skus, self.learnt = parsed.skus, parsed.learnt
+        phrases = phrases_of(parsed.body)
+        if phrases and not parsed.asked:
+            # Imported here, so that looking a product up by its name needs no encoder.
+            from knowledge.catalogue.marking import mark
 
-        phrases = self._phrases()
-        titled = [
-            Place(p, self.words_of(p, p.words), "subject") for p in phrases if p.sentence == 0 and p.words
-        ]
-        topics = {"aside": _spans(aside, self.text), "chatter": _spans(chatter, self.text)}
-        self.body = [
-            Place(phrase, self.words_of(phrase, phrase.words), _topic(phrase, topics))
-            for phrase in phrases
-            if phrase.sentence > 0
-        ]
-        implied.work_out([place.phrase for place in self.body], self._is_known)
-        for place in self.body if asked else ():
-            place.phrase.direct = place.phrase.in_request = True
-            place.phrase.after, place.phrase.cues = "want", place.phrase.cues | {"want"}
-        for phrase in phrases:
-            for word in phrase.words:
-                self.vocabulary.relate(word, self.language)
-            phrase.find_head()
+            mark(parsed)
+            phrases = regrouped(parsed.body)
+        self.body = [Place(p, self.words_of(p, p.words), parsed.topic_at(p.start)) for p in phrases]
         places = [
-            *titled,
+            *(Place(p, self.words_of(p, p.words), "subject") for p in phrases_of(parsed.subject) if p.words),
             *map(self._recalled, earlier),
             *(place for place in self.body if place.phrase.words),
         ]
-        self.candidates = Candidates(places, self.vocabulary, self.shop_language)
-
-    def _phrases(self) -> list[Phrase]:
-        masked = list(self.text)
-        for start, end in self.skus:  # as one word, so that its digits are no quantity
-            masked[start:end] = "z" * (end - start)
-        title, _gap, body = "".join(masked).partition("\n\n")
-        found = list(phrases_in(title, self.language, self._is_known))
-        for phrase in found:
-            phrase.sentence = 0
-        padded = "\n".rjust(len(title) + 2) + body
-        return [*found, *phrases_in(padded, self.language, self._is_known)][:PHRASE_LIMIT]
-
-    def _is_known(self, word: Word) -> bool:
-        return self.vocabulary.knows(word) or (word.token.start, word.token.end) in self.skus
+        self.candidates = Candidates(places, parsed, earlier)
 
     def _recalled(self, product: Product) -> Place:
         name = read_name(product.name, self.shop_language)
@@ -116,8 +67,12 @@ class Request:
             words = words[1:]  # "boxes of"
         if not words:
             return ""
-        return " ".join(self.text[words[0].token.start : words[-1].token.end].split()).replace("[", "")[:120]
-
-
-def _topic(phrase: Phrase, topics: dict[str, list[range]]) -> str:
-    return next((topic for topic, spans in topics.items() if any(phrase.start in span for span in spans)), "")
+        runs = [[words[0]]]
+        for word in words[1:]:
+            between = self.text[runs[-1][-1].token.end : word.token.start]
+            if word.token.start > runs[-1][-1].token.start and _WITHIN_A_RUN.fullmatch(between):
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+        said = ", ".join(self.text[run[0].token.start : run[-1].token.end] for run in runs)
+        return " ".join(said.split()).replace("[", "")[:120]

@@ -123,7 +123,7 @@ class Sentence(Cursor):
         if self.link and self._is_loose() and all(known.is_unknown for known in self.phrase.words):
             self._close()
         word.in_tail = self.tail
-        word.after_of = self.link == "of"
+        word.after_of, word.lacking = self.link == "of", self.link == "without"
         self.link = ""
         self.phrase.start = self.phrase.start or word.token.start
         if len(self.phrase.words) < WORD_LIMIT:
@@ -311,9 +311,9 @@ class Sentence(Cursor):
         elif not phrase.words and (phrase.quantity or self.indefinite):
             self._add(word)
         elif not phrase.words:
-            phrase.quantity, phrase.start = count, word.token.start
+            phrase.quantity, phrase.counted_by, phrase.start = count, word, word.token.start
         elif self._is_trailing_quantity(at) and (not phrase.quantity or self._role(at - 1) == "count"):
-            phrase.quantity = count
+            phrase.quantity, phrase.counted_by = count, word
             if (pack := self._peek(at + 1)) and FORMS in pack.families:
                 pack.role, phrase.in_packs = "count", True
         elif self.link and self._role(at + 1) and not is_spelled and self._is_packaging():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from knowledge.catalogue import sizes
 from knowledge.catalogue.candidates import Candidates, Place
 from knowledge.catalogue.fitting import FIRM, PART_OF_COMPOUND, Fit, weight
 from knowledge.catalogue.lexicon import Word
@@ -26,6 +27,13 @@ def of_phrase(place: Place, mail: Candidates) -> Signs:
     earlier = [other for other in others if other.phrase.start < phrase.start]
     titled = (other for other in mail.places if other.topic == "subject" and other is not place)
     return {
+        "wanted": phrase.wanted,
+        "wanted_surely": phrase.wanted**4,
+        "wanted_at_all": phrase.wanted**0.25,
+        "head_wanted": head.wanted if head else 0,
+        "count_marked": phrase.counted_by.counts if phrase.counted_by else 0,
+        "wanted_elsewhere": max((other.phrase.wanted for other in others), default=0),
+        "kind_wanted_elsewhere": max((o.phrase.wanted * mail.kind_in(o) for o in others), default=0),
         "direct": phrase.direct,
         "in_request": phrase.in_request,
         "question": "?" in phrase.cues,
@@ -89,6 +97,7 @@ def of_products(place: Place, fits: Sequence[Fit], mail: Candidates) -> list[Sig
             **_of_words(place, found, fits),
             **_of_name(found),
             **_of_context(place, found, around, mail),
+            **_among_siblings(place, found, fits),
             "behind": _some(top - found.score),
         }
         for found in fits
@@ -111,8 +120,16 @@ def _of_words(place: Place, found: Fit, fits: Sequence[Fit]) -> Signs:
     def only_others(word: Word) -> float:
         return max(0, -lead(word)) * weight(word)
 
+    most = max(phrase.wanted, 0.01)
+    marks = {word: word.wanted / most / word.span for word in phrase.words if not word.is_form or word in has}
     siblings = [other for other in fits if other.kind >= FIRM]
     return {
+        "marks_met": sum(mark * has.get(word, 0) for word, mark in marks.items())
+        / max(sum(marks.values()), 0.1),
+        "marks_missed": _some(sum(mark for word, mark in marks.items() if word not in has)),
+        "marks_lead": _some(sum(mark * max(0, lead(word)) for word, mark in marks.items())),
+        "marks_lag": _some(sum(mark * max(0, -lead(word)) for word, mark in marks.items())),
+        "marks_conflict": max((marks.get(word, 0) for word in found.conflicts), default=0),
         "kind": found.kind,
         "kind_firm": found.kind >= FIRM,
         "kind_in_tail": found.kind_in_tail * (1 - found.kind),
@@ -142,10 +159,28 @@ def _of_words(place: Place, found: Fit, fits: Sequence[Fit]) -> Signs:
         "specific_missing": _any(word for word in missing if word.is_specific),
         "quality_missing": _any(w for w in missing if w.families and not (w.is_thing or w.is_specific)),
         "size_conflict": any(word.token.number for word in found.conflicts),
+        "plain_conflict": found.is_ruled_out,
         "variant_conflict": any(not word.token.number for word in found.conflicts),
         "alone_with": _some(sum(max(0, lead(word)) * weight(word) for word in has)),
         "others_have": _some(sum(map(only_others, phrase.words))),
         "only_of_kind": siblings == [found],
+    }
+
+
+def _among_siblings(place: Place, found: Fit, fits: Sequence[Fit]) -> Signs:
+    """For words that choose by comparing: "the big one", "the ordinary kind", "without a lid"."""
+    phrase = place.phrase
+    siblings = [other for other in fits if other.score > found.score - 0.3 and other.kind >= found.kind]
+    chosen = sizes.preferred([other.product for other in siblings], sizes.preference_in(phrase, found.asked))
+    extras = len(found.extras) - min(len(other.extras) for other in siblings)
+    lacks = [own.lacking for own in found.named if own.lacking or own.in_tail] or [False]
+    return {
+        "preferred": 0 if len(chosen) == len(siblings) else 1 if found.product in chosen else -1,
+        "extras": _some(extras),
+        "plain_with_extras": phrase.plain * _some(extras),
+        "lacks_agree": 0 if not any(w.lacking for w in found.asked) else 1 if any(lacks) else -1,
+        "lacks_unasked": any(lacks) and not any(word.lacking for word in found.asked),
+        "count_in_name": any(own.token.number == str(phrase.quantity) for own in found.spare),
     }
 
 
@@ -176,7 +211,7 @@ def _of_context(place: Place, found: Fit, around: Sequence[Place], mail: Candida
     """What the rest of the mail says of the part of the name that the phrase leaves out."""
     spare = [own for name in found.names for own in name.words if found.named.get(own, 0) < FIRM]
     kinds = dict.fromkeys(("sentence", "subject", "elsewhere"), 0.0)
-    said: dict[str, dict[Word, float]] = {where: {} for where in (*kinds, "owned", "taken")}
+    said: dict[str, dict[Word, float]] = {where: {} for where in (*kinds, "owned", "taken", "marked")}
     contradicted = passed_over = False
     for other in around:
         theirs = mail.fit(other, found.product)
@@ -196,6 +231,8 @@ def _of_context(place: Place, found: Fit, around: Sequence[Place], mail: Candida
         for own in theirs.named.keys() & spare:
             if not own.is_form:
                 said[where][own] = max(theirs.named[own] / own.span, said[where].get(own, 0))
+                marked = other.in_body * (where != "taken") * other.phrase.wanted * theirs.named[own]
+                said["marked"][own] = max(marked / own.span, said["marked"].get(own, 0))
     antecedent = mail.antecedents[place]
     before = mail.fit(antecedent, found.product) if antecedent else Fit(found.product, found.names)
     head = place.phrase.head

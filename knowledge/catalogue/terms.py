@@ -29,6 +29,7 @@ class Token:
     end: int
     number: str = ""  # of a number or measure, as written but in one notation
     dimension: str = ""  # a measure's base unit, or a code's letters
+    written: str = ""  # a word, with its accents
 
 
 @cache
@@ -99,7 +100,8 @@ def _pieces(text: str) -> list[Token]:
             pieces.append(number_token(found[1], *found.span()))
         else:
             folded = fold(found[0])
-            pieces.append(Token("word" if found[2] else "mark", folded, stem(folded), *found.span()))
+            kind: Kind = "word" if found[2] else "mark"
+            pieces.append(Token(kind, folded, stem(folded), *found.span(), written=found[0].lower()))
     return pieces
 
 

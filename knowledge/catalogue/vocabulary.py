@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 from rapidfuzz import process
@@ -17,16 +16,10 @@ from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.terms import stem
 from knowledge.models import CatalogueWord
 
-if TYPE_CHECKING:
-    from knowledge.encoder import Vectors
-
 # How far one word may stand for another.
 TYPO, ABBREVIATION, NARROWER, WIDER, COGNATE, MAIN_PART, OTHER_PART = 0.85, 0.8, 0.7, 0.6, 0.55, 0.5, 0.35
 ROOT = 5  # letters
 COGNATE_FROM = 0.74
-NEAREST_WORDS = 4
-ENCODED_LIMIT = 3000  # words whose vectors a worker holds: 4.6 MB
-ENCODED_AT_ONCE = 300
 
 
 @cache
@@ -35,7 +28,7 @@ def _respellings() -> list[tuple[re.Pattern[str], str]]:
 
 
 @lru_cache(maxsize=5000)
-def _sound(term: str) -> str:
+def sound(term: str) -> str:
     """Brings cognates together: "thermal" and "térmica", "station" and "estación"."""
     for pattern, new in _respellings():
         term = pattern.sub(new, term)
@@ -46,37 +39,35 @@ class _Spellings:
     def __init__(self, terms: Iterable[str]) -> None:
         self.by_initial: dict[str, dict[str, str]] = defaultdict(dict)
         for term in terms:
-            self.by_initial[_sound(term)[0]][term] = _sound(term)
+            self.by_initial[sound(term)[0]][term] = sound(term)
 
     def closest(self, term: str) -> list[str]:
-        sound = _sound(term)
+        said = sound(term)
         if len(term) < 4:
             return []
-        edits = 0 if len(sound) < 5 else 1 if len(sound) < 9 else 2
+        edits = 0 if len(said) < 5 else 1 if len(said) < 9 else 2
         near = process.extract(
-            sound, self.by_initial.get(sound[0], {}), scorer=OSA.distance, score_cutoff=edits
+            said, self.by_initial.get(said[0], {}), scorer=OSA.distance, score_cutoff=edits
         )
         return [found for _sounds, distance, found in near if distance == near[0][1] and len(found) > 3]
 
     def cognates(self, term: str) -> list[str]:
         """Words with the same root, or most of the same letters: "barbero" and "barbeiro"."""
-        sound = _sound(term)
-        others = self.by_initial.get(sound[0], {}) if len(term) >= ROOT else {}
-        alike = process.extract(sound, others, scorer=Indel.normalized_similarity, score_cutoff=COGNATE_FROM)
+        said = sound(term)
+        others = self.by_initial.get(said[0], {}) if len(term) >= ROOT else {}
+        alike = process.extract(said, others, scorer=Indel.normalized_similarity, score_cutoff=COGNATE_FROM)
         return [*(found for _sounds, _score, found in alike if len(found) >= ROOT), *self.rooted(term)]
 
     def rooted(self, term: str) -> list[str]:
         """Words that differ only in their ending: "laminating" and "laminator"."""
-        sound = _sound(term)
-        others = self.by_initial.get(sound[0], {}) if len(sound) >= ROOT else {}
-        found = process.extract(
-            sound, others, scorer=Prefix.similarity, score_cutoff=max(ROOT, len(sound) - 4)
-        )
+        said = sound(term)
+        others = self.by_initial.get(said[0], {}) if len(said) >= ROOT else {}
+        found = process.extract(said, others, scorer=Prefix.similarity, score_cutoff=max(ROOT, len(said) - 4))
         return [other for sounds, shared, other in found if len(sounds) - shared <= 4]
 
 
 @cache
-def _glossary_spellings() -> _Spellings:
+def glossary_spellings() -> _Spellings:
     return _Spellings(sorted(lexicon.single_words()))
 
 
@@ -98,7 +89,6 @@ class Vocabulary:
         self.terms = stored - self._dotted
         self._related = lru_cache(maxsize=2000)(self._find_related)
         self._terms_meaning = lru_cache(maxsize=2000)(self._find_terms_meaning)
-        self._vectors: tuple[list[str], Vectors] | None = None
 
     @cached_property
     def _spellings(self) -> _Spellings:
@@ -126,6 +116,9 @@ class Vocabulary:
             word.is_thing or word.token.kind == "code" or (word.is_unknown and word.token.term in self.terms)
         )
 
+    def has_meaning_of(self, word: Word) -> bool:
+        return any(map(self._terms_meaning, word.meanings | word.compound))
+
     def relate(self, word: Word, language: str) -> None:
         """Fill in what else the word may stand for."""
         if word.token.kind == "word":
@@ -138,7 +131,7 @@ class Vocabulary:
         typos: list[str] = []
         if not (meanings or compound or term in self.terms or lexicon.has_role(term)):
             typos = self._spellings.closest(term)
-            meant = _without_diminutive(term, language) or typos or _glossary_spellings().closest(term)
+            meant = _without_diminutive(term, language) or typos or glossary_spellings().closest(term)
             if len(term) >= 5:
                 meanings = meanings.union(*(lexicon.meanings_of((other,), language) for other in meant))
         senses = compound or meanings
@@ -147,7 +140,7 @@ class Vocabulary:
         unlisted = [] if self.terms & synonyms else synonyms
         longer = [(key, language) for key in lexicon.compounds(language).get(term, [])]
         relatives = _without_diminutive(term, language)
-        relatives += [] if senses else [*_glossary_spellings().rooted(term), *_last_part(term)]
+        relatives += [] if senses else [*glossary_spellings().rooted(term), *_last_part(term)]
         strongest_last = {
             OTHER_PART: [
                 *(part for key, _code in entries for part in key),
@@ -205,33 +198,6 @@ class Vocabulary:
     def _find_terms_meaning(self, meaning: str) -> frozenset[str]:
         keys = (key for key, _code in lexicon.spellings(meaning) if self.terms.issuperset(key))
         return frozenset(term for key in keys for term in key)
-
-    def nearest(self, text: "Vectors") -> list[str]:
-        """The terms that the encoder finds closest in meaning to a text."""
-        terms, vectors = self._encoded()
-        return [terms[at] for at in (vectors @ text).argsort()[-NEAREST_WORDS:]]
-
-    def _encoded(self) -> tuple[list[str], "Vectors"]:
-        """Words are encoded when first needed and a few at a time, so no import or mail waits long."""
-        import numpy as np
-
-        from knowledge.encoder import DIMENSIONS, encode
-
-        if self._vectors:
-            return self._vectors
-        rows = list(CatalogueWord.objects.filter(term__regex="^[^.]{4,}$").order_by("pk")[:ENCODED_LIMIT])
-        waiting = [row for row in rows if row.vector is None]
-        if batch := waiting[:ENCODED_AT_ONCE]:
-            for row, vector in zip(batch, encode([row.spelling for row in batch]), strict=True):
-                row.vector = vector.tobytes()
-            CatalogueWord.objects.bulk_update(batch, ["vector"])
-        ready = {
-            row.term: bytes(row.vector) for row in rows if row.vector and not lexicon.has_role(row.spelling)
-        }
-        found = list(ready), np.frombuffer(b"".join(ready.values()), np.float32).reshape(-1, DIMENSIONS)
-        if len(waiting) <= ENCODED_AT_ONCE:
-            self._vectors = found
-        return found
 
 
 def current() -> Vocabulary:

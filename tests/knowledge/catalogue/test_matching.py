@@ -10,6 +10,7 @@ from knowledge.catalogue.aliases import learn_alias
 from knowledge.catalogue.choosing import rows_of
 from knowledge.catalogue.importing import import_bytes
 from knowledge.catalogue.matching import mentions
+from knowledge.catalogue.parsing import Parsed
 from knowledge.catalogue.request import Request
 from knowledge.catalogue.scorer import scorers
 from knowledge.catalogue.search import find_products, suggest
@@ -252,16 +253,18 @@ def test_the_word_lists_agree_on_their_keys():
 
 def test_the_scorers_were_fitted_on_todays_signs(db):
     open_shop("en")
-    mail = Request("I need a kettle", "en").candidates
+    mail = Request(Parsed("I need a kettle", "en")).candidates
     for stage, fitted in scorers().items():
         _fits, rows = rows_of(mail.places[0], mail, stage)
         assert sorted({name for row in rows for name in row}) == fitted.names
 
 
-def test_a_plain_request_takes_one_look_up_and_no_encoder(db, monkeypatch, django_assert_max_num_queries):
+def test_a_plain_request_takes_one_look_up_and_no_search_by_sense(
+    db, monkeypatch, django_assert_max_num_queries
+):
     open_shop("en")
     read("I need a kettle")
-    monkeypatch.setattr("knowledge.catalogue.meaning.encode", None)
+    monkeypatch.setattr("knowledge.catalogue.meaning.reconsider", None)
     with django_assert_max_num_queries(4):
         assert read("Please quote 2 kettles, 3 aprons and 4 black mugs.") == {
             "KET-1": 2,
@@ -286,7 +289,7 @@ def test_the_subject_names_the_product_when_the_text_does_not(db):
 def test_a_product_in_a_sentence_about_something_else_is_not_quoted(db):
     open_shop("en")
     aside = "The kettle leaks."
-    assert read(f"{aside} How much is an apron?", aside=[aside]) == {"APR-1": None}
+    assert read(f"{aside} How much is an apron?", sentences=[(aside, "aside")]) == {"APR-1": None}
 
 
 def test_a_learnt_name_helps_a_differently_worded_mail_until_it_is_deleted(db):

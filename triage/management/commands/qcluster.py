@@ -42,7 +42,13 @@ def _load_what_reads_mail() -> None:
         importlib.import_module(module)
     from agents.classifier import network
     from knowledge import encoder
+    from knowledge.catalogue import matching
+    from knowledge.documents import matters
+    from knowledge.languages.detection import detect
 
     network.trained()
+    matters.trained()
+    matching.load()
+    detect("a word", default="")
     with suppress(MailroomError):  # each mail will say what is wrong with the encoder
         encoder.tokenizer()
