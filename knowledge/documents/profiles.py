@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knowledge import encoder
-from knowledge.documents import matters, store
+from knowledge.documents import goods, matters, store
 from knowledge.documents.passages import encoded_texts
 from knowledge.documents.terms import terms_in
 from knowledge.models import Passage, SearchIndex
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 class Profile:
     vectors: encoder.Vectors  # the built-in encoder's, a row for each of `encoded_texts`
     matters: matters.Matters
+    goods: encoder.Vectors
     title: frozenset[str]  # this and the rest are terms
     headings: frozenset[str]
     sentences: list[frozenset[str]]
@@ -80,6 +81,7 @@ def _profile(passage: Passage, stored: dict[str, encoder.Vectors]) -> Profile:
     return Profile(
         vectors=vectors,
         matters=matters.spoken_of(vectors, [terms_in(text, language) for text in encoded_texts(passage)]),
+        goods=goods.named_in(f"{passage.heading}. {passage.text}", language),
         # A passage straight under the document's title has that as its heading.
         title=terms_in(passage.title or passage.heading, language),
         headings=headings,

@@ -7,6 +7,7 @@ Similarity alone barely tells these apart, so several signs are weighed. The wei
 import math
 from dataclasses import dataclass
 
+from knowledge.documents import goods
 from knowledge.documents.profiles import Profile
 from knowledge.documents.questions import Need
 from knowledge.documents.retrieval import Shortlist
@@ -15,37 +16,40 @@ from knowledge.models import Passage
 Signs = dict[str, float]
 
 ORDER = {
-    "closest_sentence": 3.2,
+    "closest_sentence": 2.5,
     "same_matter": 3.5,
-    "same_matter_alone": 2.0,
-    "near_matter": 3.6,
-    "in_one_sentence": 5.3,
-    "in_headings": 0.6,
-    "in_title": 2.3,
-    "context_met": 3.3,
-    "met": 2.7,
-    "place_met": 2.0,
+    "same_matter_alone": 2.6,
+    "near_matter": 3.5,
+    "goods": 0.7,
+    "goods_around": 2.4,
+    "in_one_sentence": 3.7,
+    "in_headings": 0.7,
+    "in_title": 2.6,
+    "context_met": 1.0,
+    "met": 3.2,
+    "place_met": 2.3,
 }
 ANSWERS = {
-    "bias": -3.5,
-    "closest_sentence": 2.0,
-    "same_matter": 3.4,
-    "near_matter": 2.3,
-    "context_met": 3.1,
-    "met": 1.3,
+    "bias": -3.8,
+    "closest_sentence": 2.7,
+    "same_matter": 3.2,
+    "near_matter": 2.2,
+    "goods": 0.4,
+    "context_met": 2.8,
+    "met": 1.2,
     "missed": -1.2,
-    "topics_met": 0.9,
+    "topics_met": 1.1,
     "extra_missed": -1.9,
 }
 SENTENCE = {
-    "closeness": 2.7,
+    "closeness": 2.5,
     "same_matter": 3.3,
     "near_matter": 3.3,
     "met": 1.1,
     "met_with_headings": 2.6,
-    "context_met": 1.3,
+    "context_met": 1.4,
     "names_met": 0.5,
-    "has_figure": 1.2,
+    "has_figure": 1.1,
     "introduces": -1.6,
 }
 
@@ -82,6 +86,7 @@ def _signs(profile: Profile, found: Shortlist) -> Signs:
     context = [need for need in found.needs if not need.asked]
     topics = [need for need in found.needs if need.topic]
     asked_topics = [need for need in topics if need.asked]
+    question = found.question
     whole, met = profile.whole, _met(asked, profile.whole)
     place = max((need.met_by(whole) for need in found.needs if need.place), default=0.0)
     return {
@@ -90,6 +95,8 @@ def _signs(profile: Profile, found: Shortlist) -> Signs:
         "same_matter": float((profile.matters.likeliest @ found.matters.likeliest).max()),
         "same_matter_alone": float((profile.matters.likeliest @ found.own_matters.likeliest).max()),
         "near_matter": float((profile.matters.leaning @ found.matters.leaning).max()),
+        "goods": goods.shared(question.text, question.language, profile.goods),
+        "goods_around": goods.shared(". ".join(question.context), question.language, profile.goods),
         "in_one_sentence": max(_share(found.needs, terms | profile.headings) for terms in profile.sentences),
         "in_headings": _share(found.needs, profile.headings),
         "in_title": _share(topics, profile.title),
