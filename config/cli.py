@@ -1,8 +1,10 @@
 """The `mailroom` command: Django's `manage.py`, with the database started and prepared first."""
 
+import argparse
 import io
 import os
 import sys
+from contextlib import suppress
 
 import django
 import psycopg
@@ -10,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import OperationalError
 
-from config import home, pulse
+from config import forking, home, pulse
 from config.errors import MailroomError
 from config.services import postgres
 from config.usage import USAGE
@@ -24,6 +26,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale: it holds mail
+    forking.keep_one_heap()
     pulse.follow_supervisor()
     try:
         _run(["mailroom", *sys.argv[1:]])
@@ -46,6 +49,8 @@ def _run(argv: list[str]) -> None:
         return
     if name == "demo":
         _enter_demo_home()
+    if name in ("up", "demo"):
+        _listen_as_asked(argv[2:])
     try:
         django.setup()
     except ValueError as error:
@@ -65,6 +70,16 @@ def _enter_demo_home() -> None:
     home.home().parent.mkdir(mode=0o711, parents=True, exist_ok=True)
     for variable in ("DATABASE_URL", "CHROMA_URL", "MAILROOM_MCP_URL", "MAILROOM_SMTP_URL"):
         os.environ.pop(variable, None)
+
+
+def _listen_as_asked(arguments: list[str]) -> None:
+    """Before the settings load, since links and the allowed hosts follow from the address."""
+    parser = argparse.ArgumentParser(add_help=False, exit_on_error=False)
+    parser.add_argument("--host", dest="MAILROOM_HOST")
+    parser.add_argument("--port", dest="MAILROOM_PORT", type=int)
+    with suppress(argparse.ArgumentError):  # the command itself reports it
+        given = vars(parser.parse_known_args(arguments)[0])
+        os.environ.update({variable: str(value) for variable, value in given.items() if value})
 
 
 def _needs_database(name: str) -> bool:

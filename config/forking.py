@@ -6,6 +6,14 @@ import gc
 from django.db import connections
 from django.urls import get_resolver
 
+M_ARENA_MAX = -8
+
+
+def keep_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each heap keeps the most that it ever held."""
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(M_ARENA_MAX, 1)
+
 
 def get_ready() -> None:
     """From here on, what has been loaded stays in one copy for the parent and all of its children."""

@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -16,7 +15,7 @@ from pathlib import Path
 import django
 from django.db import connections
 
-from config import pulse
+from config import children, pulse
 from config.services.lease import private_folder
 
 logger = logging.getLogger(__name__)
@@ -32,11 +31,13 @@ class Process:
     name: str
     arguments: list[str]
     environment: dict[str, str] = field(default_factory=dict)
+    # Forked, where that is safe. Not for one whose environment changes the settings.
+    shares_memory: bool = False
     # For a process that cannot beat its own pulse.
     answers: Callable[[], bool] | None = None
 
     def __post_init__(self) -> None:
-        self._popen: subprocess.Popen[bytes] | None = None
+        self._popen: subprocess.Popen[bytes] | children.Forked | None = None
         self._pulse: Path = private_folder("run") / f"{self.name}.pulse"
         self._started = self._restart_at = self._pause = self._last_sign = 0.0
         self._last_beat: int | None = None
@@ -44,13 +45,8 @@ class Process:
     def start(self) -> None:
         self._pulse.unlink(missing_ok=True)
         supervised = {pulse.FILE_VARIABLE: str(self._pulse), pulse.PARENT_VARIABLE: str(os.getpid())}
-        self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "config", *self.arguments],
-            env={**os.environ, **self.environment, **supervised},
-            stdin=subprocess.DEVNULL,
-            # A group of its own: Ctrl-C must not abort tasks, and leftovers can be ended together.
-            start_new_session=True,
-        )
+        start = children.Forked if self.shares_memory and children.CAN_FORK else children.fresh
+        self._popen = start(self.arguments, self.environment | supervised)
         self._started = self._last_sign = time.monotonic()
         self._last_beat = None
 
@@ -64,8 +60,8 @@ class Process:
             if now >= self._restart_at:
                 self.start()
             return
-        if self._popen.poll() is not None:
-            logger.warning("%s ended with status %s; restarting it", self.name, self._popen.returncode)
+        if (status := self._popen.poll()) is not None:
+            logger.warning("%s ended with status %s; restarting it", self.name, status)
         elif self._silent_for() > (HUNG_SECONDS if self.ready else STARTING_SECONDS):
             logger.warning("%s has hung; restarting it", self.name)
         else:
@@ -99,6 +95,7 @@ class Process:
 
     def kill(self) -> None:
         if self._popen:
+            self._popen.kill()  # it may not have its group yet
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
             self._popen.wait()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import urllib.request
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -91,6 +92,22 @@ def test_the_demo_works_through_its_mail_and_a_killed_up_leaves_nothing_running(
         everything = up.children(recursive=True)
         up.kill()
         eventually(lambda: not any(_alive(process) for process in everything))
+
+
+def test_a_killed_web_server_comes_back_at_the_address_that_was_asked_for(installation):
+    def answers():
+        with suppress(OSError):
+            return urllib.request.urlopen(f"http://127.0.0.2:{installation.port}/health/live").status == 200
+
+    with installation.up("--host", "127.0.0.2", "--only", "web") as up:
+        assert answers()
+        [web] = (child for child in up.children() if "config.services.keeper" not in child.cmdline())
+        served = web.children()
+        web.kill()
+        eventually(lambda: not any(map(_alive, served)) and answers())
+        everything = up.children(recursive=True)
+    assert up.returncode == 0
+    assert not any(map(_alive, everything))
 
 
 def _alive(process):

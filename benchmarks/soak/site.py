@@ -39,7 +39,7 @@ class Site:
         """The processes that our own `up`s started for this command."""
         found = []
         for child in (child for up in self.supervisors for child in up.children()):
-            if child.status() != psutil.STATUS_ZOMBIE and command in child.cmdline():
+            if child.status() != psutil.STATUS_ZOMBIE and command in (child.name(), *child.cmdline()[4:5]):
                 found.append(child)
         return found
 

@@ -56,10 +56,9 @@ def _parts(own: Installation, supervisor: psutil.Process) -> dict[str, float]:
     """Proportional set size in GB, which counts a page that processes share once in all."""
     families = {name: own.server(name).parent() for name in ("postgres", "chroma")}
     for child in supervisor.children():
-        name = child.environ().get(pulse.FILE_VARIABLE)
-        families[Path(name).stem if name else "up"] = child  # multiprocessing's own helper has no name
+        families[Path(child.environ().get(pulse.FILE_VARIABLE) or child.name()).stem] = child
     parts = {name: _gigabytes([head, *head.children(recursive=True)]) for name, head in families.items()}
-    return parts | {"up": parts.get("up", 0) + _gigabytes([supervisor])}
+    return parts | {"up": _gigabytes([supervisor])}
 
 
 def _gigabytes(processes: list[psutil.Process]) -> float:

@@ -72,16 +72,16 @@ class Command(MailroomCommand):
 
 def _processes(parts: list[str], host: str, local: str, port: int) -> list[Process]:
     shared = {"MAILROOM_HOST": host, "MAILROOM_PORT": str(port)}
-    # glibc gives each thread a heap of its own, and each heap keeps the most that it ever held.
-    shared["MALLOC_ARENA_MAX"] = os.environ.get("MALLOC_ARENA_MAX", "1")
+    is_as_set = (host, port) == (settings.MAILROOM_HOST, settings.MAILROOM_PORT)
+    fetch = ["fetch_mail", "--with-clock"] if "clock" in parts else ["fetch_mail"]
     if sys.platform == "darwin":  # or macOS ends forked workers that look up a proxy
         shared["OBJC_DISABLE_INITIALIZE_FORK_SAFETY"] = "YES"
     every = [
-        Process("web", ["web"], shared, answers=lambda: _answers(local, port)),
+        Process("web", ["web"], shared, shares_memory=is_as_set, answers=lambda: _answers(local, port)),
         Process("workers", ["qcluster"], shared),
         Process("approvals", ["qcluster"], shared | {"Q_CLUSTER_NAME": queues.APPROVALS}),
-        Process("clock", ["clock"], shared),
-        Process("fetcher", ["fetch_mail", "--with-clock"] if "clock" in parts else ["fetch_mail"], shared),
+        Process("clock", ["clock"], shared, shares_memory=is_as_set),
+        Process("fetcher", fetch, shared, shares_memory=is_as_set),
     ]
     # Both mostly wait, so they share one Python and its memory.
     names = set(parts) - {"clock"} if "fetcher" in parts else parts
