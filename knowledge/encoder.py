@@ -23,7 +23,8 @@ CHARACTER_LIMIT = 16 * TOKEN_LIMIT
 BATCH_TOKENS = 512
 BATCH_PADDING = 80  # tokens of padding that cost a little more than another pass through the network
 REMEMBERED = 1024
-REMEMBERED_IN_PIECES = 48  # about one long mail
+REMEMBERED_IN_PIECES = 256  # enough to keep the usual greetings, which `encode` does not read again
+IN_PIECES_AT_ONCE = 48  # about one long mail
 START, END, UNKNOWN = 0, 2, 3
 
 
@@ -98,7 +99,7 @@ def _read(texts: Sequence[str], lacking_in: OrderedDict[str, Vectors]) -> None:
         for text, states in _model.states(new):
             mean = states.mean(axis=0)
             _recent[text] = mean / np.linalg.norm(mean)
-            if len(new) <= REMEMBERED_IN_PIECES:
+            if len(new) <= IN_PIECES_AT_ONCE:
                 _recent_states[text] = states.copy()
     for text in texts:
         lacking_in.move_to_end(text)
@@ -121,7 +122,7 @@ def encode(texts: Sequence[str]) -> Vectors:
 
 
 def encode_pieces(texts: Sequence[str]) -> list[Pieces]:
-    """For up to `REMEMBERED_IN_PIECES` texts. It costs nothing for those that were just encoded."""
+    """For up to `IN_PIECES_AT_ONCE` texts. It costs nothing for those that were just encoded."""
     keys = [text[:CHARACTER_LIMIT] for text in texts]
     with _lock:
         _read(keys, _recent_states)

@@ -123,7 +123,7 @@ def _in_phrase(word: Word, phrase: Phrase | None) -> Iterator[str]:
 def _meanings(parsed: Parsed, sentences: Sequence[Cut]) -> Array:
     """Each word as the encoder reads it in its sentence. The subject's, and any out of reach, are zeros."""
     own = [" ".join(parsed.text[one.span].split()) for one in sentences[len(parsed.subject) :]]
-    texts = (parsed.sentences or own)[: encoder.REMEMBERED_IN_PIECES]
+    texts = (parsed.sentences or own)[: encoder.IN_PIECES_AT_ONCE]
     # The sentences may be spaced otherwise than the mail, so positions count its letters alone.
     letters, in_mail = "".join(parsed.text.split()), _letters_before(parsed.text)
     bounds = in_mail[[(word.token.start, word.token.end) for word in words_of(sentences)]]

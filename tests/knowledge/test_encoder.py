@@ -28,6 +28,21 @@ def test_more_texts_than_are_remembered_keep_their_order(monkeypatch):
         assert encoder.encode([text])[0] @ vector > 0.995
 
 
+def test_pieces_point_at_their_letters_and_average_to_the_whole():
+    text = "Preço  do 🙂 sofá-cama?"
+    [pieces], [whole] = encoder.encode_pieces([text]), encoder.encode([text])
+    assert "".join(text[start:end] for start, end in pieces.spans).split() == text.split()
+    mean = pieces.vectors.mean(axis=0)
+    assert len(pieces.vectors) == len(pieces.spans)
+    assert mean @ whole / np.linalg.norm(mean) > 0.98
+
+
+def test_the_pieces_of_a_text_just_encoded_need_no_second_reading(monkeypatch):
+    encoder.encode(["Two oak stools, please."])
+    monkeypatch.setattr(encoder._Model, "states", lambda *_: pytest.fail("read again"))
+    assert encoder.encode_pieces(["Two oak stools, please."])[0].spans
+
+
 def test_an_installed_encoder_needs_no_network(monkeypatch):
     encoder_files.installed()
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *args, **options: pytest.fail("downloaded"))
