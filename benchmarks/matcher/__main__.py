@@ -1,4 +1,4 @@
-"""Fits knowledge/catalogue/scorers.npz: `python -m benchmarks.matcher [--validate]`.
+"""Fits the .npz files in knowledge/catalogue: `python -m benchmarks.matcher [--validate]`.
 
 The catalogues and mails in this folder are invented and model-labelled. With --validate, it first prints
 figures for each shop, with weights that were fitted on other shops.

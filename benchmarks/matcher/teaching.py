@@ -8,7 +8,7 @@ from unittest.mock import patch
 from agents import inventory
 from agents.state import InventoryFinding
 from agents.trace import Trace
-from benchmarks.matcher import descent, marks, senses
+from benchmarks.matcher import marks, scorers, senses
 from benchmarks.matcher.corpus import NOTHING, SEVERAL, LabelledShop, Wanted, shops
 from benchmarks.matcher.lessons import Lesson, lessons_of
 from knowledge.catalogue import scorer
@@ -70,7 +70,7 @@ def lessons_in(shop: LabelledShop) -> Lessons:
 
 
 def scorers_from(taught: list[Lessons]) -> dict[str, scorer.Scorer]:
-    return {stage: descent.fit([one for shop in taught for one in shop[stage]]) for stage in scorer.STAGES}
+    return {stage: scorers.fit([one for shop in taught for one in shop[stage]]) for stage in scorer.STAGES}
 
 
 def outcome_of(finding: InventoryFinding, wanted: Wanted) -> dict[str, int]:
@@ -78,7 +78,13 @@ def outcome_of(finding: InventoryFinding, wanted: Wanted) -> dict[str, int]:
     counts = wanted if isinstance(wanted, dict) else {}
     options = sum(len(choice["options"]) for choice in finding["choices"])
     right = options > 1 if wanted == SEVERAL else quoted == counts
-    return {"mails": 1, "right": int(right), "wrong_product": int(bool(quoted.keys() - counts.keys()))}
+    unwanted = [item for item in finding["items"] if item["sku"] not in counts]
+    return {
+        "mails": 1,
+        "right": int(right),
+        "wrong_product": int(bool(unwanted)),
+        "wrong_product_without_notice": int(any(not item.get("unsure") for item in unwanted)),
+    }
 
 
 def _measure(shop: LabelledShop) -> Counter[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from knowledge.catalogue import lookup
 from knowledge.catalogue.fitting import FIRM, Fit, fit, keys_of
@@ -116,6 +116,12 @@ class Candidates:
     def kind_in(self, place: Place) -> float:
         """How surely the phrase names a kind of product that the shop has."""
         return max((found.kind for found in self.shortlists[place]), default=0)
+
+    def wanted_with(self, place: Place) -> float:
+        """The marker's chance for a phrase that "and" joins to this one."""
+        pairs = ((one.phrase, other.phrase) for one, other in pairwise(self.places) if place in (one, other))
+        joined = (pair for pair in pairs if pair[1].after == "and" and pair[0].sentence == pair[1].sentence)
+        return max((p.wanted for pair in joined for p in pair if p is not place.phrase), default=0)
 
     def around(self, place: Place) -> list[Place]:
         at = self.places.index(place)

@@ -32,7 +32,11 @@ TELLING = (
     "words_elsewhere",
     "preferred",
     "kept_from_last",
+    "plain_as_asked",
+    "lacks_agree",
+    "as_written",
 )
+AGAINST = ("words_owned", "lacks_unasked", "plain_with_extras", "only_purpose")
 
 
 @dataclass
@@ -171,9 +175,8 @@ def _alike(ranked: list[Fit], chances: dict[Fit, float], seen: dict[Fit, Signs])
         if not are_twins(found, ranked[0]):
             return RIVAL
         ours, theirs = seen[found], seen[ranked[0]]
-        is_told_apart = (
-            any(theirs[sign] > ours[sign] for sign in TELLING) or ours["words_owned"] > theirs["words_owned"]
-        )
+        is_told_apart = any(theirs[sign] > ours[sign] for sign in TELLING)
+        is_told_apart |= any(ours[sign] > theirs[sign] for sign in AGAINST)
         return TWIN if is_told_apart or not ours["all_covered"] or ours["tail_unknown"] else 0
 
     return [found for found in ranked if chances[found] >= chances[ranked[0]] * least_share(found)]

@@ -95,6 +95,10 @@ def is_labelled(words: list[Word], at: int) -> bool:
     if (before and before.role == "label") or (after and after.role == "period"):
         return True
     describes = after and not after.role and (after.families or after.is_plural or after.token.number)
+    describes = describes or [other.role for other in words[at + 1 : at + 3]] in (
+        ["of", "the"],
+        ["of", "those"],
+    )
     if before and before.role == "when" and not describes:
         return True
     for step in (-1, 1):
@@ -103,6 +107,15 @@ def is_labelled(words: list[Word], at: int) -> bool:
             if other.kind == "number" and max(other.start - word.end, word.start - other.end) == 1:
                 return True
     return False
+
+
+def is_plainly_no_count(words: list[Word], at: int) -> bool:
+    """A sum of money, a length of time, or the first half of a word."""
+    end, following = words[at].token.end, words[at + 1 : at + 3]
+    if len(following) == 2 and following[0].token.text == "-" and following[1].token.start == end + 1:
+        return following[1].token.kind == "word"
+    is_priced = at > 0 and words[at - 1].role == "label" and words[at - 1].token.kind == "mark"
+    return is_priced or any(word.role == "period" for word in following[:1])
 
 
 def is_part_of_a_size(words: list[Word], at: int) -> bool:

@@ -23,6 +23,10 @@ class Cursor:
             return "end"
         return word.role or (word.token.text if word.token.kind == "mark" else "")
 
+    def _is_a_variant(self, at: int) -> bool:
+        word = self._peek(at)
+        return word is not None and word.token.kind == "word" and word.is_specific
+
     def _names_something(self) -> bool:
         return any(map(self.is_known, self.phrase.words))
 

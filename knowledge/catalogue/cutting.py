@@ -18,6 +18,7 @@ _LEADERS = re.compile(
     r"(?:\.{3,20}|…{1,20}|_{3,20}|[\t=|]| {3,20})(?= {0,3}\d{1,5}[ a-z.]{0,10}$)", re.MULTILINE
 )
 _SIZE_COUNT = re.compile(r"(?<=\d) (?=(X{0,2}[SPMGL]|GG|PP)\b(?![-/]))")
+_PLURAL_OF_CODE = re.compile(r"(?:(?<=[A-Z]\d)|(?<=[A-Z]\d\d))s\b")  # "ten GU10s"
 _BULLET = re.compile(r"[ \t]*(?:[-*•–·]+|\d{1,2}[.)](?= )|(?i:[ií]tem) \d{1,2}\b[.:)-]?)")
 _SENTENCE_END = re.compile(
     r"[?!]+|(?<=\w\w\w\w\w)\.(?=\s+\D)|(?<=[a-z]{6})\.(?= \d+ [a-z])|\.(?=\s+[A-ZÀ-Ý¿¡][^A-Z])|\n"
@@ -42,7 +43,7 @@ def cut(text: str, language: str, is_known: Callable[[Word], bool]) -> Iterator[
     for number, (start, end) in enumerate(_sentences(text)):
         bullet = _BULLET.match(text, start, end)
         start = bullet.end() if bullet else start
-        tokens = terms.tokens(_with_sizes_apart(text[start:end]))
+        tokens = terms.tokens(_PLURAL_OF_CODE.sub(" ", _with_sizes_apart(text[start:end])))
         for token in tokens:
             token.start, token.end = token.start + start, token.end + start
         words = lexicon.words_of(with_numbers(tokens, language), language)

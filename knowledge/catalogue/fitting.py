@@ -26,6 +26,7 @@ class Fit:
     kind_in_tail: float = 0  # the same, after "for" or "with"
     head: float = 0  # how surely that is also what the phrase asks for
     conflicts: list[Word] = field(default_factory=list)  # it has another size, colour or model
+    is_opposite: bool = False  # it comes without what the phrase wants it with, or the other way round
 
     @property
     def score(self) -> float:
@@ -45,7 +46,7 @@ class Fit:
     @property
     def is_ruled_out(self) -> bool:
         """By a clear conflict: "small" or "two" may mean many things, but not "red" or "28"."""
-        return any(
+        return self.is_opposite or any(
             word.wanted >= 0.5
             and not word.in_tail
             and (
@@ -84,6 +85,8 @@ def fit(phrase: Phrase, product: Product, names: Sequence[Name]) -> Fit:
         for word, own, strength in _pairs(phrase.words, name):
             found.asked[word] = max(strength, found.asked.get(word, 0))
             found.named[own] = max(strength, found.named.get(own, 0))
+            if name is names[0] and strength == 1 and (word.after_with or word.lacking) and own.in_tail:
+                found.is_opposite |= word.lacking != own.lacking and not (word.compound or own.compound)
             if own in name.heads and word.in_tail:
                 found.kind_in_tail = max(found.kind_in_tail, strength)
             elif own in name.heads:

@@ -21,9 +21,10 @@ def work_out(phrases: Sequence[Phrase], is_known: Callable[[Word], bool]) -> Non
             phrase.refers_back = phrase.refers_back or not phrase.words
     halves = [phrase for phrase in phrases if phrase.half and not phrase.quantity]
     if len(halves) == 2:
-        counted = (phrase.quantity for phrase in reversed(phrases) if phrase.start < halves[0].start)
-        if (total := next(filter(None, counted), 1)) % 2 == 0:
-            halves[0].quantity = halves[1].quantity = total // 2
+        whole = next((p for p in reversed(phrases) if p.quantity and p.start < halves[0].start), None)
+        if whole and whole.quantity and whole.quantity % 2 == 0:
+            halves[0].quantity = halves[1].quantity = whole.quantity // 2
+            whole.is_halved = True
 
 
 def _group_size(phrase: Phrase, is_known: Callable[[Word], bool]) -> int | None:
@@ -56,7 +57,9 @@ def _group_for(at: int, phrases: Sequence[Phrase], groups: dict[int, int]) -> in
 
 def is_two(phrase: Phrase, named: Sequence[Word]) -> bool:
     """A pair of mirrors is two of the product with these words in its name, and a pair of gloves is one."""
-    if phrase.quantity not in (None, 1) or PAIR not in phrase.words[0].meanings:
+    opens_with_pair = PAIR in phrase.words[0].meanings
+    if phrase.quantity not in (None, 1) or not (opens_with_pair or phrase.as_pair):
         return False
     paired = {PAIR, "forms.set", *lexicon.things_listed("paired")}
-    return not any((word.meanings | word.compound) & paired for word in (*phrase.words[1:], *named))
+    others = (*phrase.words[opens_with_pair:], *named)
+    return not any((word.meanings | word.compound) & paired for word in others)

@@ -33,9 +33,11 @@ class Word:
     span: int = 1  # how many describing words that entry has
     in_tail: bool = False  # after "for" or "with", so not what the thing is
     after_of: bool = False
+    after_with: bool = False
     lacking: bool = False  # after "without"
     guessed: bool = False  # its meanings are those of a word spelt nearly the same
     alike: dict[str, float] = field(default_factory=dict)  # terms and meanings that it may stand for
+    never_counts: bool = False  # a number like those of "two-hole" and "10 euros"
     # The marker's chances: that it says what is wanted, that it says how many, and that it is the first
     # such word for another product.
     wanted: float = 1
@@ -64,6 +66,11 @@ class Word:
         return self.token.kind == "word" and not self.families
 
     @property
+    def is_plain(self) -> bool:
+        """Like "standard", it stands for the kind without extras."""
+        return terms.stem(self.token.text) in _plain_terms()
+
+    @property
     def is_form(self) -> bool:
         return FORMS in self.families
 
@@ -88,6 +95,7 @@ class Grammar:
     cues: dict[str, str]
     numbers: dict[str, Decimal]
     multipliers: dict[str, int]
+    ordinals: dict[str, int]  # by term
 
 
 def _key(entry: str) -> Key:
@@ -115,7 +123,14 @@ def grammar(language: str) -> Grammar:
         cues={fold(word): cue for cue, words in data["cues"].items() for word in words.split()},
         numbers={fold(word): Decimal(str(value)) for word, value in data["numbers"].items()},
         multipliers={fold(word): value for word, value in data["multipliers"].items()},
+        ordinals={terms.stem(fold(word)): place for word, place in data["ordinals"].items()},
     )
+
+
+@cache
+def _plain_terms() -> frozenset[str]:
+    lists = (languages.words("requests", code)["plain"] for code in languages.CODES)
+    return frozenset(map(terms.stem, fold(" ".join(lists)).split()))
 
 
 @cache

@@ -32,6 +32,7 @@ def mark(parsed: Parsed) -> None:
     if sentences := sentences_marked(parsed):
         for word, chances in zip(words_of(sentences), marker().marks(sheet_of(parsed)).tolist(), strict=True):
             _neither, word.wanted, word.counts, word.opens = chances
+            word.counts *= not word.never_counts
 
 
 def sentences_marked(parsed: Parsed) -> list[Cut]:

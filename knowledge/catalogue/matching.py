@@ -87,7 +87,8 @@ def _second_best(request: Request, results: dict[Phrase, Result], context: list[
         for place in titles
         if (result := _result(place, request)).fits and result.chance >= max(FROM_SUBJECT, 2 * chance)
     ]
-    if titled:
+    is_named_again = likeliest and [m.products for m in titled] == [results[likeliest].products]
+    if titled and not is_named_again:
         return Reader(request, results, titled).read() or titled
     return Reader(request, results, context, likeliest).read() if likeliest else []
 

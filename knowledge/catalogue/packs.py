@@ -19,6 +19,8 @@ def size_of(name: Name) -> int | None:
         if token.kind == "measure" or not token.number.isdecimal() or int(token.number) < 2:
             continue
         before = name.words[at - 1] if at else None
+        if before and before.token.text == "x" and at > 1 and name.words[at - 2].token.kind == "number":
+            continue  # "14x14 (un)"
         after = name.words[at + 1] if at + 1 < len(name.words) else None
         follows_a_pack = token.dimension in packs or (before is not None and before.token.text in packs)
         starts_the_tail = word.in_tail and before is not None and not before.in_tail and after is None

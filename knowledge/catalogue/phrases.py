@@ -26,10 +26,12 @@ class Phrase:
     each: bool = False
     per: Word | None = None  # the "room" of "one per room", or the "each" of "one for each"
     half: bool = False
+    is_halved: bool = False  # the two halves that follow say what is wanted
     owned: int | None = None  # "for our 8 drivers"
     amount: Token | None = None  # the "6 kg" that stands for a quantity
     is_area: bool = False  # its quantity is in square metres
     in_packs: bool = False  # "socks - 12 packs"
+    as_pair: bool = False  # "I'd take a pair", said apart from its name
     corrects: bool = False  # after "actually"
     supposed: bool = False  # after "if"
     prefers: str = ""  # "cheapest", "smallest" or "largest"

@@ -13,10 +13,11 @@ from knowledge.catalogue.names import read_name
 from knowledge.catalogue.phrases import Phrase
 from knowledge.catalogue.request import Request
 from knowledge.catalogue.tally import Mention, Tally
+from knowledge.catalogue.wishes import SURELY
 
-# The chance from which a phrase counts: a line of an order, one that is plainly asked for, any other,
-# one that is only named beside a request, and what the customer seems to own.
-COUNTED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.4, 0.5, 0.8, 0.97
+# The chance from which a phrase counts: a line of an order, one that "and" joins to a request, one that is
+# plainly asked for, any other, one that is only named beside a request, and what the customer seems to own.
+COUNTED, JOINED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.25, 0.4, 0.5, 0.8, 0.97
 DOZEN = 12
 
 
@@ -53,6 +54,8 @@ class Reader(Tally):
         phrase = place.phrase
         if phrase.refused:
             self.withdraw(result if result.sure else Result())
+            return
+        if phrase.is_halved and len(result.products) < 2:
             return
         if _is_only_packaging(phrase.words) and (phrase.introduced or phrase.prefers):
             self._prefer(phrase)
@@ -95,7 +98,8 @@ class Reader(Tally):
         if phrase.unwanted:
             least = OWNED
         elif not place.is_pointed:
-            least = BESIDE if self.has_request else ASKED
+            is_joined = self.request.candidates.wanted_with(place) >= SURELY
+            least = JOINED if is_joined else BESIDE if self.has_request else ASKED
         else:
             is_a_line = phrase.quantity and (phrase.quantity > 1 or phrase.after in ("and", ","))
             least = COUNTED if is_a_line and phrase.direct and self.has_request else POINTED
@@ -141,7 +145,8 @@ class Reader(Tally):
             phrase.refers_back or phrase.each or phrase.in_request or self._follows(phrase)
         ):
             return
-        if place.topic and not (phrase.in_request or phrase.after in ("end", "want", "correct", "stop", ":")):
+        stands_alone = phrase.each or phrase.after in ("end", "want", "correct", "stop", ":")
+        if place.topic and not (phrase.in_request or stands_alone):
             return
         is_asked = phrase.refers_back or phrase.each or phrase.after in ("want", "correct")
         if place.topic == "aside" and not (phrase.quantity and is_asked):
@@ -159,7 +164,7 @@ class Reader(Tally):
         elif not named:
             self.waiting = phrase if phrase.quantity else self.waiting
         elif phrase.quantity:
-            for mention in [m for m in named if not m.quantity] if phrase.each else named[-1:]:
+            for mention in [m for m in named if (m.quantity or 1) == 1] if phrase.each else named[-1:]:
                 corrects = mention.quantity == 1 or (phrase.direct and not phrase.supposed)
                 if not mention.quantity or (phrase.quantity > 1 and corrects):
                     mention.quantity, mention.incidental = phrase.quantity, False
@@ -179,7 +184,10 @@ class Reader(Tally):
         mention.in_packs |= any(word.token.number == str(packs.size_of(name)) for word in phrase.words)
         numbers = {word.token.number for word in name.words if word.token.kind != "measure"}
         follows = phrase.counted_by and phrase.counted_by.token.start > phrase.words[0].token.start
-        is_repeated = any(word.token.number == str(mention.quantity) for word in phrase.words)
+        is_repeated = any(
+            word.token.number == str(mention.quantity) and word is not phrase.counted_by
+            for word in phrase.words
+        )
         if (
             follows
             and not is_repeated

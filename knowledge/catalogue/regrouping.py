@@ -7,9 +7,10 @@ from knowledge.catalogue import sizes
 from knowledge.catalogue.counting import count_of
 from knowledge.catalogue.cutting import Cut
 from knowledge.catalogue.implied import PAIR
-from knowledge.catalogue.lexicon import Word
+from knowledge.catalogue.lexicon import OPEN_FAMILIES, Word
 from knowledge.catalogue.parsing import phrases_of, words_of
 from knowledge.catalogue.phrases import WORD_LIMIT, Phrase
+from knowledge.catalogue.pointing import with_counts_pointed
 from knowledge.catalogue.wishes import HARDLY, MARKED, SURELY, Wish, wishes_in
 
 OVERRULES = 0.97  # from this chance on, the marker knows better than "not"
@@ -18,7 +19,8 @@ OVERRULES = 0.97  # from this chance on, the marker knows better than "not"
 def regrouped(sentences: Sequence[Cut]) -> list[Phrase]:
     """The phrases, after each wish has been gathered into one of them: its anchor."""
     phrases, anchors = phrases_of(sentences), list[Phrase]()
-    for wish in wishes_in(words_of(sentences)):
+    wishes = wishes_in(words_of(sentences))
+    for wish in with_counts_pointed(wishes, sentences):
         for taken in filter(wish.is_in, anchors[-1:]):
             if rest := _split(taken, wish):
                 phrases.insert(phrases.index(taken) + 1, rest)
@@ -68,25 +70,46 @@ def _as_anchor(phrase: Phrase) -> tuple[bool, ...]:
 
 
 def _count(anchor: Phrase, wish: Wish, *, spoken_for: list[Word | None]) -> None:
-    amount = sizes.amount_in(anchor)
+    amount, first = sizes.amount_in(anchor), anchor.words[0]
+    anchor.as_pair = any(PAIR in word.meanings and not word.is_plural for word in wish.counts)
     if amounts := [word.token for word in wish.counts if word.token.kind == "measure"]:
         anchor.amount, anchor.quantity = amounts[-1], None
     elif numbers := [word for word in wish.counts if count_of(word) and word not in spoken_for]:
         # The last of the sure ones: of "24 mugs, 12 white and 12 black", the white ones are 12.
-        anchor.counted_by = max(reversed(numbers), key=lambda w: (count_of(w) != 1, min(w.counts, SURELY)))
-        anchor.quantity = count_of(anchor.counted_by)
-    elif amount and anchor.words[0].wanted < MARKED:
+        number = max(reversed(numbers), key=lambda w: (count_of(w) != 1, min(w.counts, SURELY)))
+        if number is not anchor.counted_by:  # or the rules may have multiplied it: "one each"
+            anchor.counted_by, anchor.quantity = number, count_of(number)
+    elif amount and first.wanted < MARKED:
         anchor.amount = amount
+    elif not anchor.quantity and first.token.dimension in ("g", "ml") and first.counts >= 2 * HARDLY:
+        anchor.amount = first.token  # "4 kg sugar"
     elif _is_miscounted(anchor):
         anchor.quantity = anchor.counted_by = None
 
 
 def _is_miscounted(phrase: Phrase) -> bool:
     number = phrase.counted_by
-    return number is not None and not _is_worked_out(phrase) and number.counts < max(HARDLY, number.wanted)
+    if number is None or (_is_worked_out(phrase) and number.wanted < SURELY):
+        return False
+    return number.counts < max(HARDLY, number.wanted)
+
+
+def _is_replaced(word: Word, anchor: Phrase, others: list[Phrase]) -> bool:
+    """Like the H4 of "The H4 bulbs were wrong. I need H7"."""
+    asking = (other for other in others if other.in_request and other.sentence > anchor.sentence)
+    later = (own for other in asking for own in other.words if own.wanted >= SURELY)
+    return not anchor.in_request and any(_are_rivals(word, own) for own in later)
+
+
+def _are_rivals(one: Word, other: Word) -> bool:
+    if one.token.number and other.token.number:
+        is_alike = other.token.dimension in ("", one.token.dimension)
+        return is_alike and one.token.number != other.token.number
+    return bool(one.families & other.families - OPEN_FAMILIES) and one.meanings.isdisjoint(other.meanings)
 
 
 def _gather(anchor: Phrase, others: list[Phrase], wish: Wish, *, elsewhere: list[Phrase]) -> None:
+    replaced = [word for word in anchor.words if _is_replaced(word, anchor, others)]
     for other in (anchor, *others):
         anchor.direct |= other.direct
         anchor.in_request |= other.in_request
@@ -100,7 +123,8 @@ def _gather(anchor: Phrase, others: list[Phrase], wish: Wish, *, elsewhere: list
         if said.isdisjoint((word.token.term, *word.meanings)) and all(word not in p.words for p in elsewhere):
             word.in_tail = not word.is_specific
             words.append(word)
-    anchor.words, anchor.plain = words[:WORD_LIMIT] or anchor.words, wish.is_plain
+    anchor.words = [word for word in words if word not in replaced][:WORD_LIMIT] or anchor.words
+    anchor.plain |= any(word.is_plain for word in wish.words)
     anchor.find_head()
     if anchor.wanted >= SURELY:
         anchor.unwanted = anchor.refused = False

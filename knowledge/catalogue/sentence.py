@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from knowledge.catalogue import lexicon, terms
-from knowledge.catalogue.counting import count_of, is_a_year, is_labelled
+from knowledge.catalogue.counting import count_of, is_a_year, is_labelled, is_plainly_no_count
 from knowledge.catalogue.cursor import Cursor
 from knowledge.catalogue.lexicon import FORMS, THINGS, Word
 from knowledge.catalogue.phrases import WORD_LIMIT, Phrase, with_afterthoughts
@@ -123,7 +123,7 @@ class Sentence(Cursor):
         if self.link and self._is_loose() and all(known.is_unknown for known in self.phrase.words):
             self._close()
         word.in_tail = self.tail
-        word.after_of, word.lacking = self.link == "of", self.link == "without"
+        word.after_of, word.after_with, word.lacking = (self.link == to for to in ("of", "with", "without"))
         self.link = ""
         self.phrase.start = self.phrase.start or word.token.start
         if len(self.phrase.words) < WORD_LIMIT:
@@ -161,7 +161,9 @@ class Sentence(Cursor):
         elif role == "for_each" or (role == "per" and self._is_one_of_a_group(at + 1)):
             self._share(at)
         elif role == "half":
-            phrase.half = True
+            if phrase.half:
+                self._close()
+            self.phrase.half = True
         elif role in ("cheapest", "smallest", "largest"):
             phrase.prefers = role
         elif role == "count":
@@ -171,10 +173,13 @@ class Sentence(Cursor):
         elif role == "spec":
             self._add(self.words[at])
         elif role in ("filler", "naming"):
+            phrase.plain |= self.words[at].is_plain
             if phrase.words and self.words[at].meanings:
                 self.link = self.link or "of"
         elif role == "label" and phrase.words and self.words[at].token.text in ("nº", "#", "no", "numero"):
             self.words[at].role = "filler"  # brush no. 8
+        elif role == "and" and self.mood == "instead" and phrase.words and self._is_a_variant(at + 1):
+            self._boundary("instead", "")  # "rather than black or brown"
         else:
             self._boundary(role, self._role(at + 1))
 
@@ -287,6 +292,7 @@ class Sentence(Cursor):
     def _number(self, at: int) -> None:
         word, phrase = self.words[at], self.phrase
         count, is_spelled = count_of(word), word.token.text.isalpha()
+        word.never_counts = is_plainly_no_count(self.words, at)
         if self._role(at + 1) == "period" and self.link == "of" and self._names_something():
             self.tail = True  # "porto de 10 anos"
             self._add(word)

@@ -33,6 +33,7 @@ def of_phrase(place: Place, mail: Candidates) -> Signs:
         "head_wanted": head.wanted if head else 0,
         "count_marked": phrase.counted_by.counts if phrase.counted_by else 0,
         "wanted_elsewhere": max((other.phrase.wanted for other in others), default=0),
+        "wanted_with": mail.wanted_with(place) * place.in_body,
         "kind_wanted_elsewhere": max((o.phrase.wanted * mail.kind_in(o) for o in others), default=0),
         "direct": phrase.direct,
         "in_request": phrase.in_request,
@@ -174,10 +175,19 @@ def _among_siblings(place: Place, found: Fit, fits: Sequence[Fit]) -> Signs:
     chosen = sizes.preferred([other.product for other in siblings], sizes.preference_in(phrase, found.asked))
     extras = len(found.extras) - min(len(other.extras) for other in siblings)
     lacks = [own.lacking for own in found.named if own.lacking or own.in_tail] or [False]
+    is_plain = any(own.is_plain for own in found.names[0].words)
+    # Of "white gets dirty, so black", the later word counts.
+    choosing = sorted(
+        (w for w in phrase.words if len({other.asked.get(w, 0) >= FIRM for other in siblings}) > 1),
+        key=lambda word: word.token.start,
+    )
     return {
         "preferred": 0 if len(chosen) == len(siblings) else 1 if found.product in chosen else -1,
         "extras": _some(extras),
-        "plain_with_extras": phrase.plain * _some(extras),
+        "plain_with_extras": phrase.plain * _some(extras) * (not is_plain),
+        "plain_as_asked": phrase.plain and is_plain,
+        "plain_unasked": is_plain and not phrase.plain,
+        "said_last": bool(choosing) and found.asked.get(choosing[-1], 0) >= FIRM,
         "lacks_agree": 0 if not any(w.lacking for w in found.asked) else 1 if any(lacks) else -1,
         "lacks_unasked": any(lacks) and not any(word.lacking for word in found.asked),
         "count_in_name": any(own.token.number == str(phrase.quantity) for own in found.spare),

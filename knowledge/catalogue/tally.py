@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from knowledge.catalogue.choosing import Result
 from knowledge.models import Product
 
+RECOUNTS = 0.5  # the chance from which a second mention may change the quantity
+
 
 @dataclass(eq=False)
 class Mention:
@@ -53,7 +55,11 @@ class Tally:
                     if (new.fits, -len(ours), new.by_kind) > (old.fits, -len(theirs), old.by_kind)
                     else old
                 )
-                recounts = new.quantity and (new.quantity > 1 or not old.quantity)
+                if old.fits and new.fits:
+                    kept = replace(kept, products=[p for p in kept.products if p in ours & theirs])
+                recounts = new.quantity and (
+                    not old.quantity or (new.quantity > 1 and new.chance >= RECOUNTS)
+                )
                 counted = new if recounts else old
                 self.found[at] = replace(
                     kept,
@@ -74,4 +80,7 @@ def _are_one(old: Mention, new: Mention) -> bool:
     both_counted = (old.quantity or 0) > 1 and (new.quantity or 0) > 1
     if old.fits != new.fits and old.quantity and new.quantity:
         return False
-    return ours == theirs or narrows or ((ours < theirs or theirs < ours) and not both_counted)
+    is_within = ours < theirs or theirs < ours
+    # "Summer gloves", and later "gloves in medium".
+    completes = old.fits and new.fits and len(ours & theirs) == 1 and not (old.quantity and new.quantity)
+    return ours == theirs or narrows or completes or (is_within and not both_counted)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from knowledge.catalogue.counting import count_of
 from knowledge.catalogue.lexicon import OPEN_FAMILIES, Word
@@ -10,7 +11,6 @@ from knowledge.catalogue.phrases import Phrase
 
 HARDLY, MARKED, SURELY = 0.1, 0.4, 0.75  # the marker's chances
 OPENS, PLAINLY_OPENS = 0.5, 0.95
-PLAIN = frozenset({"qualities.standard", "qualities.basic", "qualities.plain"})
 
 
 @dataclass
@@ -26,10 +26,6 @@ class Wish:
         return [
             word for word in self.words if word.is_telling and word not in self.counts and not _is_one(word)
         ]
-
-    @property
-    def is_plain(self) -> bool:
-        return any(word.meanings & PLAIN for word in self.words)
 
     @property
     def scales(self) -> set[str]:
@@ -62,9 +58,12 @@ def wishes_in(words: Sequence[Word]) -> list[Wish]:
         if not runs or word.opens >= OPENS:
             runs.append([])
         runs[-1].append(word)
+    after_and = {
+        word for before, word in pairwise(w for w in words if w.role != "the") if before.role == "and"
+    }
     wishes: list[Wish] = []
     for wish in map(Wish, runs):
-        if wishes and _goes_on(wishes[-1], wish):
+        if wishes and wish.words[0] not in after_and and _goes_on(wishes[-1], wish):
             wishes[-1] = Wish(wishes[-1].words + wish.words)
         else:
             wishes.append(wish)
@@ -73,6 +72,8 @@ def wishes_in(words: Sequence[Word]) -> list[Wish]:
 
 def _goes_on(last: Wish, wish: Wish) -> bool:
     """Words that name no thing, and contradict nothing, most likely go on describing the last one."""
+    if wish.words[0].after_of and all(w.token.kind == "measure" or w.is_form for w in last.described):
+        return True  # "2 kilos of walnuts"
     is_a_thing = any(word.is_thing and not (word.is_form or word.is_specific) for word in wish.described)
     is_rival = bool(last.counts and wish.counts) or not last.scales.isdisjoint(wish.scales)
     return not (is_a_thing or is_rival) and wish.words[0].opens < PLAINLY_OPENS

@@ -9,11 +9,13 @@ from knowledge.catalogue import lexicon
 from knowledge.catalogue.aliases import learn_alias
 from knowledge.catalogue.choosing import rows_of
 from knowledge.catalogue.importing import import_bytes
+from knowledge.catalogue.marking import WORDS_MARKED, mark
 from knowledge.catalogue.matching import mentions
-from knowledge.catalogue.parsing import Parsed
+from knowledge.catalogue.parsing import Parsed, words_of
 from knowledge.catalogue.request import Request
 from knowledge.catalogue.scorer import scorers
 from knowledge.catalogue.search import find_products, suggest
+from knowledge.catalogue.senses import space
 from knowledge.models import LearntAlias, Product, Shop
 
 SHOPS = {
@@ -97,6 +99,8 @@ CASES = {
         ("em vez de 10 vão ser 14 lâmpadas", {"LAM-9": 14}),
         ("Preciso de um martelo; a escada não precisa.", {"MAR-27": 1}),
         ("What is your price on half a dozen hammers?", {"MAR-27": 6}),
+        ("Preciso de dezasseis martelos e seiscentas lâmpadas.", {"MAR-27": 16, "LAM-9": 600}),
+        ("Queria martelos e trenas. Dos primeiros, oito; das segundas, três.", {"MAR-27": 8, "00417": 3}),
         ("Quero 4 martelos. Ah, melhor 6.", {"MAR-27": 6}),
         ("Tem trena? Umas 30 dariam.\nJoana (11) 98877-6655", {"00417": 30}),
         ("Martelo ........ 20\nEscada\t5", {"MAR-27": 20, "ESC-6": 5}),
@@ -145,6 +149,11 @@ CASES = {
         ("Do you have an 11 inch frying pan?", {"PAN-28": None}),
         ("green tea - 12 boxes\naprons - 4", {"TEA-G": 12, "APR-1": 4}),
         ("Quero uma panela de 24 cm", {"PAN-24": 1}),
+        ("We need aprons and kettles. Six of the former and two of the latter.", {"APR-1": 6, "KET-1": 2}),
+        ("Could you give me a price on three of the linen aprons?", {"APR-1": 3}),
+        ("Do you sell knives?", {"KNI-20": None}),
+        ("The kettle and the grinder, two of each.", {"KET-1": 2, "GRI-1": 2}),
+        ("Twenty mugs, half white half black.", {"MUG-W": 10, "MUG-K": 10}),
         ("Need 12 mugs in black and the grinder", {"MUG-K": 12, "GRI-1": None}),
     ],
     "es": [
@@ -235,6 +244,14 @@ def test_a_follow_up_builds_on_what_was_quoted(db, text, quoted, expected):
         ("A;Suporte para Notebook\nB;Luminária", "Do you sell laptops?", {"none": None}),
         ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 bamboo canes", {"A": 3}),
         ("A;Bamboo Canes Pk10\nB;Rake", "I need 30 packs of bamboo canes", {"A": 30}),
+        ("A;Azulejo Azul 14x14 (un)\nB;Pente", "Preciso de 450 azulejos azuis", {"A": 450}),
+        ("A;Furador 2 Furos\nB;Pente", "How much is a two-hole punch?", {"A": None}),
+        ("A;Nozes com Casca kg\nB;Pente", "Qual o preço de 2 quilos de nozes?", {"A": 2}),
+        ("A;Açúcar Mascavo 1kg\nB;Pente", "Quanto fica 20 quilos de açúcar mascavo?", {"A": 20}),
+        ("A;Espeto Simples 85cm\nB;Espeto Duplo 85cm", "Quero 30 espetos simples de 85 cm", {"A": 30}),
+        ("A;Micro-ondas s/ grill\nB;Micro-ondas c/ grill", "Quero um micro-ondas com grill", {"B": 1}),
+        ("A;Lâmpada H4\nB;Lâmpada H7", "The H4 bulbs were the wrong ones. I need two H7.", {"B": 2}),
+        ("A;Espelho Redondo\nB;Pente", "How much is the round mirror? I'd take a pair.", {"A": 2}),
         ("A;Luvas Nitrilo Cx. 100\nB;Pente", "Quero 3 luvas de nitrilo", {"A": 3}),
     ],
 )
@@ -257,6 +274,25 @@ def test_the_scorers_were_fitted_on_todays_signs(db):
     for stage, fitted in scorers().items():
         _fits, rows = rows_of(mail.places[0], mail, stage)
         assert sorted({name for row in rows for name in row}) == fitted.names
+
+
+def test_every_glossary_entry_has_a_sense():
+    table = languages.words("glossary", "en")
+    assert space().rows.keys() == {f"{family}.{name}" for family in table for name in table[family]}
+
+
+def test_the_marker_tells_what_is_wanted_from_what_is_only_mentioned(db):
+    open_shop("en")
+    parsed = Parsed("My 2 sisters gave me a kettle last year. Could you price six linen aprons?", "en")
+    mark(parsed)
+    words = words_of(parsed.body)
+    assert [word.token.text for word in words if word.wanted > 0.5] == ["linen", "aprons"]
+    assert [word.token.text for word in words if word.counts > 0.5] == ["six"]
+
+
+def test_a_request_past_the_words_that_are_marked_is_still_found(db):
+    open_shop("en")
+    assert read("Very soon now. " * (WORDS_MARKED // 2) + "I need 3 aprons.") == {"APR-1": 3}
 
 
 def test_a_plain_request_takes_one_look_up_and_no_search_by_sense(

@@ -9,7 +9,7 @@ from benchmarks.matcher.lessons import Lesson
 from knowledge.catalogue.marker import Array, Weights
 from knowledge.catalogue.scorer import Scorer, table
 
-NETWORKS, UNITS, BATCH, PASSES, RATE, DECAY = 3, 24, 128, 12, 0.01, 0.15
+NETWORKS, UNITS, BATCH, PASSES, RATE, DECAY = 6, 48, 128, 12, 0.01, 0.25
 
 
 class _Batch:
