@@ -1,6 +1,7 @@
 """Tags and filters that any page may use."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -21,15 +22,27 @@ from knowledge import categories
 from triage import navigation
 from triage.roles import DECIDE
 
+_STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?")
+
 register = template.Library()
 register.filter("translated", stored_text.translated)
 
 
 @register.filter
 def notice(remark: Notice) -> str:
-    if cause := remark["values"].get("cause"):
-        remark = {**remark, "values": remark["values"] | {"cause": stored_text.translated(cause)}}
-    return notices.display(remark)
+    values = {name: _for_the_reader(name, value) for name, value in remark["values"].items()}
+    return notices.display({**remark, "values": values})
+
+
+def _for_the_reader(name: str, value: str) -> str:
+    """A notice is stored before its reader's language is known."""
+    if name == "cause":
+        return stored_text.translated(value)
+    if name in ("when", "old", "day") and _STORED_TIME.fullmatch(value):
+        with suppress(ValueError):  # "old" may also be a product's name
+            when = timezone.make_aware(datetime.fromisoformat(value))
+            return day(when) if name == "day" else moment(when)
+    return value
 
 
 @register.inclusion_tag("shell/sidebar.html", takes_context=True)
