@@ -16,7 +16,8 @@ from agents.trace import Trace
 from config.errors import MailroomError
 from config.queries import prepared
 from knowledge.catalogue.matching import Mention, mentions
-from knowledge.models import Product
+from knowledge.models import Product, Shop
+from knowledge.money import format_money
 
 QUANTITY_LIMIT = 1_000_000
 
@@ -52,6 +53,8 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
         else:
             choice = Choice(phrase=mention.phrase, quantity=mention.quantity, options=options)
             finding["choices"].append(choice if mention.fits else {**choice, "nearest": True})
+    if described := [mention.phrase for mention in found if mention.is_described]:
+        finding["described"] = described
     if items := finding["items"]:
         with trace.step("price and stock") as step:
             step["result"] = "; ".join(
@@ -191,7 +194,11 @@ def _changes(item: Item, product: Product | None) -> list[Notice]:
     if product.name != name:
         changes.append(notice(RENAMED, old=name, new=product.name))
     if product.price != Decimal(item["unit_price"]):
-        changes.append(notice(REPRICED, name=name, old=item["unit_price"], new=product.price))
+        shop = Shop.current()
+        old, new = (
+            format_money(p, shop.currency, shop.language) for p in (item["unit_price"], product.price)
+        )
+        changes.append(notice(REPRICED, name=name, old=old, new=new))
     if _promised(item["stock"], item["quantity"]) != _promised(product.stock, item["quantity"]):
         changes.append(notice(RESTOCKED, name=name, old=_count(item["stock"]), new=_count(product.stock)))
     return changes

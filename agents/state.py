@@ -138,6 +138,7 @@ class InventoryFinding(Finding):
     items: list[Item]
     choices: list[Choice]
     not_carried: list[str]  # the customer's words
+    described: NotRequired[list[str]]  # those of these and of the choices that a reply should not repeat
 
 
 class ResearchFinding(Finding):

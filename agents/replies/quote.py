@@ -23,11 +23,17 @@ def compose(finding: InventoryFinding, phrases: Phrases, *, answered: bool = Fal
     writer = _Writer(phrases, Shop.current())
     items, choices = finding["items"], finding["choices"]
     listed = [*items, *(option for choice in choices for option in choice["options"][:OPTIONS_SHOWN])]
-    paragraphs = [*writer.quote(items), *map(writer.options, choices)]
-    if missing := [phrases("quote.quoted", words=words) for words in finding["not_carried"]]:
+    missing, described = finding["not_carried"], finding.get("described", [])
+    paragraphs = [
+        *writer.quote(items),
+        *(writer.options(choice, is_described=choice["phrase"] in described) for choice in choices),
+    ]
+    if named := [phrases("quote.quoted", words=words) for words in missing if words not in described]:
         paragraphs.append(
-            phrases("quote.not_carried", words=format_list(missing, "or", locale=locale(phrases.language)))
+            phrases("quote.not_carried", words=format_list(named, "or", locale=locale(phrases.language)))
         )
+    if len(named) < len(missing):
+        paragraphs.append(phrases("quote.not_recognised"))
     if listed:
         paragraphs.append(phrases("quote.footer"))
     elif any(remark["needs_person"] for remark in finding["notices"]):
@@ -94,7 +100,7 @@ class _Writer:
             return self.phrases("quote.sold_out")
         return self.phrases("quote.short", stock=self.count(stock)) if stock < (item["quantity"] or 1) else ""
 
-    def options(self, choice: Choice) -> str:
+    def options(self, choice: Choice, *, is_described: bool) -> str:
         say, options = self.phrases, choice["options"]
         prices = [
             (say("quote.line_price", name=item["name"], price=self.money(item["unit_price"])), item)
@@ -103,8 +109,11 @@ class _Writer:
         if choice.get("nearest"):  # the quantity was of something else
             prices = [(price, {**item, "quantity": None}) for price, item in prices]
         lines = [f"{price} {self.shortage(item)}".rstrip() for price, item in prices]
-        words = say("quote.quoted", words=choice["phrase"])
-        intro = say("quote.nearest" if choice.get("nearest") else "quote.options", words=words)
+        if is_described:
+            intro = say("quote.as_described")
+        else:
+            words = say("quote.quoted", words=choice["phrase"])
+            intro = say("quote.nearest" if choice.get("nearest") else "quote.options", words=words)
         question = "more" if len(options) > OPTIONS_SHOWN else "pick" if len(options) > 1 else "would_it_do"
         return "\n\n".join([intro, "\n".join(lines), say(f"quote.{question}")])
 

@@ -72,10 +72,12 @@ NAMES = {
     "quote.quoted": _("Quoting the customer’s words"),
     "quote.options": _("Several products fit"),
     "quote.nearest": _("The nearest products"),
+    "quote.as_described": _("The nearest to a description"),
     "quote.pick": _("After several options"),
     "quote.more": _("When there are more options"),
     "quote.would_it_do": _("After a single option"),
     "quote.not_carried": _("Not in the catalogue"),
+    "quote.not_recognised": _("A description that fits nothing"),
     "quote.which": _("Asking which product"),
     "quote.footer": _("Below every quote"),
 }

@@ -22,7 +22,6 @@ class Place:
     """A phrase, and where it stands."""
 
     phrase: Phrase
-    text: str
     topic: str = ""  # "aside" or "chatter" in the body; "subject"; or "quoted", for a name in our last reply
 
     @cached_property

@@ -7,6 +7,7 @@ from knowledge import languages
 from knowledge.catalogue import lexicon, packs, vocabulary
 from knowledge.catalogue.candidates import Place
 from knowledge.catalogue.choosing import Result, choose
+from knowledge.catalogue.echoes import echo_of
 from knowledge.catalogue.names import read_name
 from knowledge.catalogue.parsing import Parsed
 from knowledge.catalogue.phrases import Phrase
@@ -82,7 +83,11 @@ def _second_best(request: Request, results: dict[Phrase, Result], context: list[
     titles = [place for place in request.candidates.places if place.topic == "subject" and not context]
     titled = [
         Mention(
-            place.text, place.phrase.quantity, result.products, sure=result.sure, siblings=result.siblings
+            echo_of(place.phrase, result, request.text).words,
+            place.phrase.quantity,
+            result.products,
+            sure=result.sure,
+            siblings=result.siblings,
         )
         for place in titles
         if (result := _result(place, request)).fits and result.chance >= max(FROM_SUBJECT, 2 * chance)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from knowledge.catalogue import implied, packs, sizes
 from knowledge.catalogue.candidates import Place
 from knowledge.catalogue.choosing import Result
+from knowledge.catalogue.echoes import echo_of
 from knowledge.catalogue.implied import PAIR
 from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.names import read_name
@@ -198,8 +199,9 @@ class Reader(Tally):
 
     def _record(self, place: Place, result: Result) -> None:
         phrase = place.phrase
+        echo = echo_of(phrase, result, self.request.text)
         mention = Mention(
-            self.request.words_of(phrase, result.explained),
+            echo.words,
             phrase.quantity,
             sizes.preferred(result.products, sizes.preference_in(phrase, result.explained)),
             fits=result.fits,
@@ -209,6 +211,7 @@ class Reader(Tally):
             chance=result.chance,
             by_kind=result.by_kind,
             siblings=result.siblings,
+            is_described=echo.is_description,
             in_packs=phrase.in_packs or any(map(self._is_a_pack, phrase.words)),
         )
         if len(mention.products) == 1:

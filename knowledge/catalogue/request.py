@@ -1,18 +1,14 @@
 """A mail made ready for matching: its phrases, those of its subject, and what it names outright."""
 
-import re
 from collections.abc import Sequence
 
 from knowledge.catalogue.candidates import Candidates, Place
 from knowledge.catalogue.choosing import Result
-from knowledge.catalogue.lexicon import Word
 from knowledge.catalogue.names import read_name
 from knowledge.catalogue.parsing import Parsed, phrases_of
 from knowledge.catalogue.phrases import Phrase
 from knowledge.catalogue.regrouping import regrouped
 from knowledge.models import Product
-
-_WITHIN_A_RUN = re.compile(r"[^?!]{0,4}|[^.?!]{0,20}")
 
 
 class Request:
@@ -26,9 +22,9 @@ class Request:
 
             mark(parsed)
             phrases = regrouped(parsed.body)
-        self.body = [Place(p, self.words_of(p, p.words), parsed.topic_at(p.start)) for p in phrases]
+        self.body = [Place(p, parsed.topic_at(p.start)) for p in phrases]
         places = [
-            *(Place(p, self.words_of(p, p.words), "subject") for p in phrases_of(parsed.subject) if p.words),
+            *(Place(p, "subject") for p in phrases_of(parsed.subject) if p.words),
             *map(self._recalled, earlier),
             *(place for place in self.body if place.phrase.words),
         ]
@@ -37,7 +33,7 @@ class Request:
     def _recalled(self, product: Product) -> Place:
         name = read_name(product.name, self.shop_language)
         head = next(iter(name.heads), None)
-        return Place(Phrase(self.shop_language, -1, name.words, head=head), product.name, "quoted")
+        return Place(Phrase(self.shop_language, -1, name.words, head=head), "quoted")
 
     def named_outright(self, place: Place) -> Result | None:
         """By its SKU, or by a name that an approver taught."""
@@ -59,20 +55,3 @@ class Request:
                     [product], fits=True, sure=True, explained=words, asked=is_asked, chance=is_asked
                 )
         return None
-
-    def words_of(self, phrase: Phrase, explained: Sequence[Word]) -> str:
-        """The customer's words for the thing, without its packaging or a purpose that tells nothing."""
-        words = [word for word in phrase.words if not word.in_tail or word in explained] or phrase.words
-        if len(words) > 1 and words[0].is_form and words[1].after_of and not words[0].compound:
-            words = words[1:]  # "boxes of"
-        if not words:
-            return ""
-        runs = [[words[0]]]
-        for word in words[1:]:
-            between = self.text[runs[-1][-1].token.end : word.token.start]
-            if word.token.start > runs[-1][-1].token.start and _WITHIN_A_RUN.fullmatch(between):
-                runs[-1].append(word)
-            else:
-                runs.append([word])
-        said = ", ".join(self.text[run[0].token.start : run[-1].token.end] for run in runs)
-        return " ".join(said.split()).replace("[", "")[:120]

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -63,6 +64,28 @@ def test_options_are_listed_and_an_unknown_stock_is_not_sold_out():
     assert not finding["confident"]
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("How much are your rugs? The kind that is soft underfoot, for the hall.", "Tapete Verde"),
+        ("Do you sell two-stroke oil?", "could not find “two-stroke oil”"),
+    ],
+)
+def test_a_reply_repeats_the_customers_words_only_as_they_were_written(text, said):
+    answer = reply(investigate(text))
+    assert said in answer
+    assert all(words in text for words in re.findall("“(.*?)”", answer))
+
+
+def test_pieces_of_a_description_are_not_repeated_to_the_customer():
+    finding = investigate("Do you have rugs?")
+    finding |= {"not_carried": ["lamps", "wooden, sit"], "described": ["rugs", "wooden, sit"]}
+    answer = reply(finding)
+    assert re.findall("“(.*?)”", answer) == ["lamps"]
+    assert answer.startswith("From your description, this is the closest we carry:")
+    assert "could not tell which product you are describing" in answer
+
+
 def test_old_figures_get_a_notice():
     Product.objects.update(confirmed_at=timezone.now() - timedelta(days=45))
     [remark] = investigate("Price of the sofa?")["notices"]
@@ -107,7 +130,7 @@ def test_a_chat_models_hint_counts_only_in_the_customers_words():
     [
         ({"stock": 5}, []),
         ({"stock": 3}, ["Sofá Cinza: stock was 12, now 3."]),
-        ({"price": "1399.00"}, ["Sofá Cinza: the price was 1299.90, now 1399.00."]),
+        ({"price": "1399.00"}, ["Sofá Cinza: the price was R$\xa01.299,90, now R$\xa01.399,00."]),
         ({"active": False}, ["Sofá Cinza is no longer on sale."]),
     ],
 )
