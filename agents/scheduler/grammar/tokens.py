@@ -39,6 +39,8 @@ _SHAPES = re.compile(
 _SHORTENED = ("meridiem", "month", "short_weekday", "weekday", "hour", "coming")
 _GOES_ON = ("digits", "date", "clock", "comma", "filler", "weekday", "abbreviation", "zone", "place")
 
+_AFTER_A_VERB = ("stop", "comma", "pause", "towards", "agree", "suits", "filler", "or")
+
 
 @dataclass
 class Token:
@@ -119,6 +121,9 @@ def _in_sentences(tokens: Tokens) -> Tokens:
         shortened = token.text == "." and len(before.text) <= 4 and before.has(*_SHORTENED)
         if shortened and (after.has(*_GOES_ON) or after.raw.islower()):
             continue
+        # Without its accent, "dá" (it suits) is also the "da" of "saio da aula".
+        if token.has("from") and token.raw.isascii() and not after.has(*_AFTER_A_VERB):
+            token.meanings.pop("suits", None)
         token.sentence = sentence
         sentence += token.has("stop")
         kept.append(token)

@@ -75,6 +75,9 @@ DEFINITE = {
         ("Please block out 2-4pm on Monday.", "03-08 14:00"),
     ],
     "pt": [
+        ("Posso passar aí na terça às 14h? Saio da aula às 12.", "03-09 14:00"),
+        ("Volto da obra às 11. Podemos marcar terça às 14h?", "03-09 14:00"),
+        ("Segunda nao posso, terca as 14h da certo.", "03-09 14:00"),
         ("da pra ser terça 3 da tarde?", "03-09 15:00"),
         ("Podemos marcar primeiro de abril às 14h de Lisboa?", "04-01 10:00"),
         ("Podemos conversar terça às 15h?", "03-09 15:00"),
@@ -149,6 +152,7 @@ NOT_DEFINITE = {
         "I need them by Friday. Can we talk at 3?",
         "Can we meet Friday at 10? Another option would be Monday at 2.",
         "I'm free on Friday from ten to twelve.",
+        "Can we meet Tuesday at 2pm? I could also do 4pm.",
     ],
     "pt": [
         "Podemos marcar semana que vem de manhã?",
@@ -158,6 +162,8 @@ NOT_DEFINITE = {
         "Podemos conversar amanhã por 2 horas?",
         "Pode ser dia 9 ou 10 às 14h.",
         "Posso ir sexta entre nove e dez.",
+        "Podemos marcar terca as 14h? As 16h tambem da.",
+        "Podemos marcar terca as 14h? As 16h tambem da certo.",
     ],
     "es": [
         "¿Podemos vernos el martes por la mañana?",
