@@ -118,9 +118,10 @@ def too_long() -> str:
 
 
 def _silence_allowed(name: str) -> float:
-    """A model that has never answered may be as slow as any."""
-    pace = ModelPace.objects.filter(name=name).first() if _hurried.is_set() else None
-    return max(LEAST_SECONDS, MARGIN * pace.longest_silence) if pace else math.inf
+    if not _hurried.is_set():
+        return math.inf
+    pace = ModelPace.objects.filter(name=name).first()
+    return max(LEAST_SECONDS, MARGIN * pace.longest_silence if pace else 0)
 
 
 def _learn(name: str, silence: float) -> None:

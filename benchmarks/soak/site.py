@@ -50,7 +50,6 @@ def running(*, machines: bool) -> Iterator[Site]:
         imap = stack.enter_context(dovecot.running_dovecot())
         mail_server = stack.enter_context(smtp.running_smtp())
         model = stack.enter_context(ollama.scripted_ollama())
-        model.say("")  # one prompt answer, or the workers would take it for a slow model when it hangs
         imap_proxy = stack.enter_context(proxy.running_proxy(imap.port))
         smtp_proxy = stack.enter_context(proxy.running_proxy(mail_server.port))
         _add_mailbox(imap_proxy.port, smtp_proxy.port)

@@ -58,7 +58,6 @@ def test_a_model_that_never_stops_writing_meets_the_overall_limit(ollama, settin
 
 
 def test_a_model_that_answers_after_it_was_left_gets_longer_and_is_used_again(ollama):
-    known_to_pause(0.01)
     go_on = threading.Event()
     ollama.say(lambda _request: go_on.wait() and "Late")
     with pytest.raises(health.ModelError):
@@ -80,19 +79,20 @@ def test_a_model_known_to_be_slow_is_waited_for_and_measured_anew_after_a_week(o
     assert (ModelPace.objects.get().longest_silence == 60) is kept
 
 
-def test_a_model_that_has_never_answered_is_waited_for_and_measured(ollama):
-    ollama.say(Dripping("Hello", pause=0.4))
+def test_a_model_that_hangs_on_its_first_call_is_left_too(ollama):
+    ollama.hang()
 
-    assert ask() == "Hello"
-    assert ModelPace.objects.get().longest_silence >= 0.4
+    with pytest.raises(health.ModelError, match="said nothing"):
+        ask()
 
 
-def test_a_command_at_a_terminal_waits_out_a_silence(ollama):
+def test_a_command_at_a_terminal_waits_out_a_silence_and_measures_it(ollama):
     patience._hurried.clear()
     known_to_pause(0.01)
     ollama.say(Dripping("Hello", pause=0.4))
 
     assert ask() == "Hello"
+    assert ModelPace.objects.get().longest_silence >= 0.4
 
 
 def test_a_frozen_server_is_left_early_however_slow_its_model(ollama, monkeypatch):
