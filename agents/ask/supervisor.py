@@ -51,6 +51,9 @@ def answer(question: str, on_step: Callable[[Step], None] = lambda step: None) -
 
     team = _Team(question, language, report)
     results = [evidence for tasks in plan for evidence in team.work_on(tasks)]
+    if not web.available() and parts.has("web", question):
+        # Still answered from the shop's data, since "do we sell on the web?" has the same words.
+        results.insert(0, nothing(language, "web_off"))
     if len(asked) > MOST_PARTS:
         results.append(nothing(language, "too_many", count=MOST_PARTS))
     return Reply(

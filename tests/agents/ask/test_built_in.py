@@ -117,6 +117,18 @@ def test_the_web_is_searched_only_for_what_the_shop_cannot_answer(products, sear
     assert [source["url"] for source in reply["sources"]] == ["https://atlas.example.org/peru"]
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Search the web for the warranty of monitors",
+        "Pesquise na internet a garantia dos monitores",
+        "Busca en internet la garantía de los monitores",
+    ],
+)
+def test_a_request_for_the_web_says_first_that_it_is_not_set_up(documents, question):
+    assert "MAILROOM_SEARXNG_URL" in said(question).splitlines()[0]
+
+
 def test_a_searxng_that_refuses_json_is_explained(shop, searxng):
     searxng.status = 403
     assert "search.formats" in said("Search the web for the capital of Peru")
