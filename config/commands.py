@@ -1,6 +1,8 @@
 """The base of every `mailroom` command."""
 
 import json
+import os
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -22,3 +24,10 @@ class MailroomCommand(BaseCommand):
     def write_json(self, row: object) -> None:
         self.stdout.write(json.dumps(row, ensure_ascii=False))
         self.stdout.flush()
+
+
+def output_path(typed: str) -> Path:
+    """Path drops a final slash, so the name of a missing folder would become a file's."""
+    if typed.endswith(os.sep) and not Path(typed).is_dir():
+        raise MailroomError(f"There is no folder {typed} to write to.")
+    return Path(typed)

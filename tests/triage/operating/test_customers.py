@@ -85,3 +85,11 @@ def test_retention_removes_only_old_mail_that_nobody_waits_on(settings):
     Run.objects.update(finished_at=timezone.now())
     retention.prune()
     assert "checkpoints" not in tables_holding(thread)
+
+
+@pytest.mark.parametrize("command", [["backup"], ["customer", "export", "zuleide@example.org"]])
+def test_a_missing_folder_does_not_become_a_file(command, tmp_path):
+    flow.arrive("Quanto custa a webcam?", sender=ZULEIDE)
+    with pytest.raises(CommandError, match="no folder"):
+        call_command(*command, f"{tmp_path}/absent/")
+    assert not (tmp_path / "absent").exists()

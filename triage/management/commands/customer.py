@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.template.defaultfilters import pluralize
 
-from config.commands import MailroomCommand
+from config.commands import MailroomCommand, output_path
 from config.errors import MailroomError
 from triage.operating import customers
 
@@ -19,7 +19,7 @@ class Command(MailroomCommand):
         erase = verbs.add_parser("erase", help="delete them for good")
         for verb in (export, erase):
             verb.add_argument("address")
-        export.add_argument("file", type=Path)
+        export.add_argument("file")
         erase.add_argument("--yes", action="store_true", help="do it, rather than say what would go")
 
     def handle(self, *args: Any, verb: str, address: str, **options: Any) -> None:
@@ -28,9 +28,9 @@ class Command(MailroomCommand):
         except ValidationError:
             raise MailroomError(f"“{address}” is not an e-mail address.") from None
         count = customers.count_messages(address)
-        what = f"{count} messages of {address}, with their drafts, meetings and lessons"
+        what = f"{count} message{pluralize(count)} of {address}, with their drafts, meetings and lessons"
         if verb == "export":
-            customers.export(address, options["file"])
+            customers.export(address, output_path(options["file"]))
             self.stdout.write(f"Wrote {what} to {options['file']}.")
         elif options["yes"]:
             customers.erase(address)
