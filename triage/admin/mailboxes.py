@@ -137,8 +137,10 @@ class MailboxAdmin(ModelAdmin):
     def _saved_for_test(self, request: HttpRequest, mailbox: Mailbox) -> HttpResponse | None:
         if "_test" not in request.POST:
             return None
-        # After the form's transaction, which must not stay open while a server is slow to answer.
-        transaction.on_commit(lambda: self._test(request, mailbox))
+        # Otherwise the page asks for the sign-in, and the test follows that.
+        if not mailbox.needs_connecting:
+            # After the form's transaction, which must not stay open while a server is slow to answer.
+            transaction.on_commit(lambda: self._test(request, mailbox))
         return _page_of(mailbox)
 
     def connect(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -11,6 +11,7 @@ from django.utils.translation import pgettext
 from config.errors import MailroomError
 from triage.mailboxes import imap, oauth, smtp
 from triage.mailboxes.servers import Server
+from triage.mailboxes.state import problem_with
 from triage.models import Mailbox, Outgoing
 
 GRANT_DEPENDS_ON = {"login", "address", "username", "oauth_client_id", "oauth_tenant", "oauth_token_url"}
@@ -39,6 +40,8 @@ def save_settings(mailbox: Mailbox, changed: Iterable[str]) -> None:
 
 def check_connection(mailbox: Mailbox) -> list[Check]:
     """Signs in to each server, and neither fetches nor sends."""
+    if mailbox.needs_connecting:
+        return [Check(False, problem_with(mailbox))]
     checks = []
     if mailbox.receives:
         checks.append(_check(_("Receiving"), _check_imap, mailbox))

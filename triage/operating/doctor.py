@@ -166,7 +166,8 @@ def _processes() -> str:
 
 def _failures() -> str:
     if failed := Conversation.objects.filter(status=Conversation.Status.FAILED).count():
-        raise NeedsAttention(f"{failed} conversations have a failed mail or reply. See Failed in the inbox.")
+        which = "1 conversation has" if failed == 1 else f"{failed} conversations have"
+        raise NeedsAttention(f"{which} a failed mail or reply. See Failed in the inbox.")
     return "No mail or reply has failed."
 
 

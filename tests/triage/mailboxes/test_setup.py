@@ -187,6 +187,14 @@ def test_connecting_with_oauth_signs_in_to_both_servers(browser, mailbox, tokens
     assert (send(queued()).state, tokens.issued) == ("sent", 1)
 
 
+@pytest.mark.django_db(transaction=True)
+def test_testing_before_the_first_sign_in_asks_for_it_once(browser, mailbox, tokens):
+    page = submit(browser, page_of(mailbox), _test="").text
+    assert "Not connected. Sign in with the provider" in page
+    assert "was withdrawn" not in page
+    assert [check.passed for check in check_connection(Mailbox.objects.get())] == [False]
+
+
 def test_a_sign_in_that_was_not_started_here_is_refused(browser, mailbox, tokens):
     way_back = tokens.consent(consent_page(browser, mailbox))
     assert "not started here" in browser.get(way_back + "x", follow=True).text
