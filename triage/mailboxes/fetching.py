@@ -31,11 +31,11 @@ LONGEST_PAUSE_SECONDS = 20
 LOGIN_PAUSE_SECONDS = 300
 
 
-def fetch_once(mailbox: Mailbox) -> int:
-    """The number of mails read. It is 0 when a running fetcher already looks after this mailbox."""
+def fetch_once(mailbox: Mailbox) -> int | None:
+    """The number of mails read, or None when a running fetcher already looks after this mailbox."""
     with holding(Work.FETCHING, mailbox.pk) as lock:
         if not lock:
-            return 0
+            return None
         with _recording_failure(mailbox), imap.session(mailbox) as client:
             return _round(client, mailbox, imap.find_sent_folder(client, mailbox), Event())
 

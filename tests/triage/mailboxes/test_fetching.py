@@ -2,6 +2,7 @@ import logging
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -115,10 +116,12 @@ def test_an_oversize_mail_is_listed_without_its_body(mailbox, dovecot, monkeypat
     assert b"photo" not in bytes(huge.raw.content)
 
 
-def test_a_second_fetcher_leaves_the_mailbox_to_the_first(mailbox, dovecot):
+def test_a_second_fetcher_leaves_the_mailbox_to_the_first(mailbox, dovecot, capsys):
     dovecot.deliver(mailbox.username, question())
     with holding(Work.FETCHING, mailbox.pk):
-        assert fetch_once(mailbox) == 0
+        assert fetch_once(mailbox) is None
+        call_command("fetch_mail", "--once")
+        assert "0 read, because a running fetcher" in capsys.readouterr().out
     assert fetch_once(mailbox) == 1
 
 

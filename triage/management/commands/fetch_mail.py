@@ -33,7 +33,9 @@ class Command(MailroomCommand):
             self.stdout.write("No mailbox is set up to fetch mail. Add one under Settings, Mailboxes.")
         for mailbox in mailboxes:
             try:
-                self.stdout.write(f"{mailbox}: {fetch_once(mailbox)} read")
+                count = fetch_once(mailbox)
+                why = ", because a running fetcher has this mailbox" if count is None else ""
+                self.stdout.write(f"{mailbox}: {count or 0} read{why}")
             except MailroomError as error:
                 failures.append(f"{mailbox}: {error}")
         if failures:
