@@ -12,7 +12,7 @@ x-mailroom: &mailroom
   environment:
     DATABASE_URL: postgresql://mailroom:${POSTGRES_PASSWORD:?set it in .env}@postgres/mailroom
     CHROMA_URL: http://chroma:8000
-    OLLAMA_URL: http://ollama:11434
+    OLLAMA_URL: ${OLLAMA_URL:-http://ollama:11434}
     MAILROOM_SECRET_KEY: ${MAILROOM_SECRET_KEY:?set it in .env}
   volumes:
     - home:/data
