@@ -31,7 +31,10 @@ def echo_of(phrase: Phrase, result: Result, text: str) -> Echo:
     said = ", ".join(_stretch(run, text) for run in runs)
     # A size or a colour may stand apart: "nitrile gloves, S".
     is_whole = all(word.is_specific or word.is_form for run in runs[1:] for word in run)
-    is_name = is_whole and any(phrase.head in run for run in runs) and len(said) <= LONGEST_NAME
+    is_a_model = len(runs) == 1 and all(word.token.number for word in runs[0])
+    is_name = (
+        is_whole and (is_a_model or any(phrase.head in run for run in runs)) and len(said) <= LONGEST_NAME
+    )
     return Echo(said[:LONGEST], is_description=not is_name)
 
 
