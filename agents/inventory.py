@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from agents import open_questions
 from agents.notices import notice
 from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision
 from agents.trace import Trace
@@ -55,6 +56,8 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
             finding["choices"].append(choice if mention.fits else {**choice, "nearest": True})
     if described := [mention.phrase for mention in found if mention.is_described]:
         finding["described"] = described
+    if questions := open_questions.asked_in(reading):
+        finding["questions"] = questions
     if items := finding["items"]:
         with trace.step("price and stock") as step:
             step["result"] = "; ".join(
@@ -155,6 +158,7 @@ def _assessed(finding: InventoryFinding) -> InventoryFinding:
         notice(NO_PRICE, needs_person=True, name=i["name"]) for i in listed if not Decimal(i["unit_price"])
     ]
     if listed:
+        notices += open_questions.notices_of(open_questions.left_by(finding))
         age = timezone.now() - min(datetime.fromisoformat(item["as_of"]) for item in listed)
         if age > timedelta(days=settings.MAILROOM_CATALOGUE_STALE_DAYS):
             notices.append(notice(STALE, days=age.days))

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from agents.state import Mail, Reading
+from agents.state import Mail, Passage, Reading
 from knowledge import languages
 from knowledge.documents.places import is_country
 from knowledge.documents.questions import Question
@@ -37,6 +37,18 @@ def questions_of(mail: Mail, reading: Reading) -> list[Question]:
 
 def has_topic(text: str, language: str) -> bool:
     return any(map(is_topic, terms_in(text, language)))
+
+
+def is_service(words: str, language: str) -> bool:
+    """Like "gift voucher", which a shop keeps in its documents rather than in its catalogue."""
+    named = [word for word in words_in(words, language) if not word.text[0].isdecimal()]
+    return has_topic(words, language) and all(word.meanings for word in named)
+
+
+def speaks_of(passage: Passage, words: str, language: str) -> bool:
+    topics = set(filter(is_topic, terms_in(words, language)))
+    said = terms_in(f"{passage['heading']}. {passage['excerpt']}", passage["language"])
+    return is_service(words, language) and topics <= said
 
 
 def _picked(mail: Mail, reading: Reading) -> list[str]:

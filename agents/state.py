@@ -134,11 +134,20 @@ class Finding(TypedDict):
     notices: list[Notice]
 
 
+class OpenQuestion(TypedDict):
+    """Something asked about a product that its price and stock do not tell."""
+
+    text: str
+    about_restock: bool
+    sure: bool
+
+
 class InventoryFinding(Finding):
     items: list[Item]
     choices: list[Choice]
     not_carried: list[str]  # the customer's words
     described: NotRequired[list[str]]  # those of these and of the choices that a reply should not repeat
+    questions: NotRequired[list[OpenQuestion]]
 
 
 class ResearchFinding(Finding):

@@ -9,6 +9,7 @@ from langgraph.types import Command
 from agents import chat, classifier, scheduler
 from agents.categories import action_for
 from agents.notices import notice
+from agents.questions import is_service
 from agents.state import Category, Reading, Specialist, State
 from agents.trace import Trace
 
@@ -76,9 +77,12 @@ def _specialists_for(reading: Reading) -> list[Specialist]:
 
 
 def _unplaced_questions(state: State) -> list[str]:
-    """A product question that names no product may be one that the documents answer."""
-    stock = state.get("findings", {}).get("inventory")
-    if stock is None or stock["items"] or stock["choices"] or stock["not_carried"]:
+    """A product question that names a service, or nothing, may be one that the documents answer."""
+    stock, reading = state.get("findings", {}).get("inventory"), state["reading"]
+    if stock is None:
         return []
-    sentences = state["reading"]["sentences"]
-    return [sentence["text"] for sentence in sentences if sentence["category"] == "product"][:3]
+    asked = [sentence["text"] for sentence in reading["sentences"] if sentence["category"] == "product"]
+    if stock["items"] or stock["choices"] or stock["not_carried"]:
+        services = [words for words in stock["not_carried"] if is_service(words, reading["language"])]
+        asked = [text for text in asked if any(words in text for words in services)]
+    return asked[:3]

@@ -81,7 +81,7 @@ PAGES: dict[StrOrPromise, tuple[Page, ...]] = {
         _admin(_("Sorting rules"), "rule", "knowledge.rule"),
         _admin(_("Reply wording"), "edit_note", "knowledge.wording"),
         _admin(_("Automatic replies"), "bolt", "triage.autoreplyrule"),
-        _admin(_("Meeting hours"), "schedule", "scheduling.calendar"),
+        _admin(_("Meeting settings"), "schedule", "scheduling.calendar"),
         _admin(_("Connected calendars"), "event_repeat", "scheduling.externalcalendar"),
         _admin(_("API tokens"), "key", "triage.apitoken"),
     ),

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_noop
 
 from agents.gaps import gap
 from agents.notices import notice
+from agents.questions import speaks_of
 from agents.replies import answers, meeting, quote
 from agents.replies.names import name_to_greet
 from agents.state import BUILT_IN, Draft, Notice, Reading, Section, Specialist, State
@@ -67,8 +68,16 @@ def _sections(state: State, phrases: Phrases) -> dict[Specialist, Section]:
     findings = state.get("findings", {})
     sections: dict[Specialist, Section] = {}
     if "inventory" in findings:
-        answered = "researcher" in findings and any(a["passage"] for a in findings["researcher"]["answers"])
-        sections["inventory"] = quote.compose(findings["inventory"], phrases, answered=answered)
+        research = findings["researcher"]["answers"] if "researcher" in findings else []
+        passages = [answer["passage"] for answer in research if answer["passage"]]
+        documented = [
+            words
+            for words in findings["inventory"]["not_carried"]
+            if any(speaks_of(passage, words, phrases.language) for passage in passages)
+        ]
+        sections["inventory"] = quote.compose(
+            findings["inventory"], phrases, answered=bool(passages), documented=documented
+        )
     if "researcher" in findings:
         sections["researcher"] = answers.compose(findings["researcher"], phrases)
     if "scheduler" in findings:

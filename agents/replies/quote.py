@@ -1,5 +1,6 @@
 """The quote in a reply: a line for each product, which reads the same in any font."""
 
+from collections.abc import Collection
 from datetime import datetime
 from decimal import Decimal
 
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from agents import open_questions
 from agents.gaps import gap
 from agents.state import Choice, Fact, InventoryFinding, Item, Section
 from knowledge.languages import locale
@@ -18,12 +20,18 @@ from knowledge.wording import Phrases
 OPTIONS_SHOWN = 6
 
 
-def compose(finding: InventoryFinding, phrases: Phrases, *, answered: bool = False) -> Section:
-    """`answered`: the documents answer the mail, so one that names no product need not be asked for it."""
+def compose(
+    finding: InventoryFinding, phrases: Phrases, *, answered: bool = False, documented: Collection[str] = ()
+) -> Section:
+    """`answered`: the documents answer the mail, so one that names no product need not be asked for it.
+
+    `documented` is what they speak of and the catalogue lacks, such as gift cards.
+    """
     writer = _Writer(phrases, Shop.current())
     items, choices = finding["items"], finding["choices"]
     listed = [*items, *(option for choice in choices for option in choice["options"][:OPTIONS_SHOWN])]
-    missing, described = finding["not_carried"], finding.get("described", [])
+    missing = [words for words in finding["not_carried"] if words not in documented]
+    described = finding.get("described", [])
     paragraphs = [
         *writer.quote(items),
         *(writer.options(choice, is_described=choice["phrase"] in described) for choice in choices),
@@ -34,6 +42,8 @@ def compose(finding: InventoryFinding, phrases: Phrases, *, answered: bool = Fal
         )
     if len(named) < len(missing):
         paragraphs.append(phrases("quote.not_recognised"))
+    if any(question["sure"] for question in open_questions.left_by(finding)):
+        paragraphs.append(gap(phrases("letter.missing_detail")))
     if listed:
         paragraphs.append(phrases("quote.footer"))
     elif any(remark["needs_person"] for remark in finding["notices"]):

@@ -23,6 +23,7 @@ NAMES = {
     "letter.goodbye": _("Sign-off"),
     "letter.missing_answer": _("Gap for the whole answer"),
     "letter.missing_inventory": _("Gap for prices and stock"),
+    "letter.missing_detail": _("Gap for a question about a product"),
     "letter.missing_researcher": _("Gap when the documents could not be searched"),
     "letter.missing_scheduler": _("Gap for the meeting"),
     "letter.updated": _("Gap for text that changed after an edit"),

@@ -25,7 +25,8 @@ def catalogue(shop):
 
 def investigate(text, language="en", history=(), **reading):
     mail = {"text": text, "subject": "", "history": list(history)}
-    return inventory.investigate(mail, {"language": language, "sentences": [], **reading}, Trace("inventory"))
+    usual = {"language": language, "categories": ["product"], "sentences": [], "questions": []}
+    return inventory.investigate(mail, usual | reading, Trace("inventory"))
 
 
 def reply(finding, language="en"):

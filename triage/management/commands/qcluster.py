@@ -40,13 +40,14 @@ def _load_what_reads_mail() -> None:
     """All but the encoder's network, whose thread would not survive the fork."""
     for module in ("agents.classifier.reading", "agents.mcp.client", "knowledge.documents.search"):
         importlib.import_module(module)
-    from agents.classifier import network
+    from agents.classifier import details, network
     from knowledge import encoder
     from knowledge.catalogue import matching
     from knowledge.documents import matters
     from knowledge.languages.detection import detect
 
     network.trained()
+    details.weights()
     matters.trained()
     matching.load()
     detect("a word", default="")
