@@ -98,6 +98,8 @@ class Reader(Tally):
             return False  # or the draft would say that we could not find "the book club"
         if phrase.unwanted:
             least = OWNED
+        elif result.fits and self._is_one_of_each(phrase):
+            least = COUNTED
         elif not place.is_pointed:
             is_joined = self.request.candidates.wanted_with(place) >= SURELY
             least = JOINED if is_joined else BESIDE if self.has_request else ASKED
@@ -105,6 +107,11 @@ class Reader(Tally):
             is_a_line = phrase.quantity and (phrase.quantity > 1 or phrase.after in ("and", ","))
             least = COUNTED if is_a_line and phrase.direct and self.has_request else POINTED
         return (result.asked if result.fits or least == COUNTED else result.chance) >= least
+
+    def _is_one_of_each(self, phrase: Phrase) -> bool:
+        """Like the kettle of "the kettle and the grinder, two of each"."""
+        own = [place.phrase for place in self.request.body if place.phrase.sentence == phrase.sentence]
+        return any(p.each and p.quantity and not p.words and p.start > phrase.start for p in own)
 
     def _is_only_a_count(self, phrase: Phrase, result: Result) -> bool:
         """As in "six bottles" after the oil was named, or before a verb: "umas 30 dariam"."""

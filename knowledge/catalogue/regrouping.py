@@ -35,11 +35,11 @@ def regrouped(sentences: Sequence[Cut]) -> list[Phrase]:
 
 
 def _is_worked_out(phrase: Phrase) -> bool:
-    """The rules know best what to make of "two per room", "make that 8" and "not the white one"."""
+    """The rules know best what to make of "two per room", "make that 8", "20 sqm" and "not the white one"."""
     is_relative = (
         phrase.per
         or phrase.half
-        or ((phrase.each or phrase.corrects or phrase.supposed) and not phrase.words)
+        or ((phrase.each or phrase.corrects or phrase.supposed or phrase.is_area) and not phrase.words)
     )
     is_declined = phrase.refused and phrase.wanted < OVERRULES
     return bool(phrase.quantity and is_relative) or phrase.is_only_an_amount or is_declined
