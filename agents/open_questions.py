@@ -3,6 +3,7 @@
 from django.utils.text import Truncator
 from django.utils.translation import gettext_noop
 
+from agents.classifier.vocabulary import is_question
 from agents.notices import notice
 from agents.state import InventoryFinding, Notice, OpenQuestion, Reading
 
@@ -22,7 +23,7 @@ def asked_in(reading: Reading) -> list[OpenQuestion]:
     questions = [
         sentence["text"]
         for sentence in reading["sentences"]
-        if "?" in sentence["text"]
+        if is_question(sentence["text"])
         and sentence["category"] in ours
         and not any(sentence["text"] in searched for searched in reading["questions"])
     ]

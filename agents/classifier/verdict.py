@@ -11,7 +11,7 @@ from agents.categories import NOTIFY, action_for
 from agents.classifier.inputs import REQUESTS
 from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
-from agents.classifier.vocabulary import any_of, fold_in_place, says
+from agents.classifier.vocabulary import any_of, fold_in_place, is_question, says
 from agents.notices import notice
 from agents.state import Category, Notice
 from knowledge.categories import FILED
@@ -138,7 +138,9 @@ def request_of(sentence: ScoredSentence, among: Sequence[str]) -> Category | Non
 
 def _asks_about_terms(sentence: ScoredSentence) -> bool:
     """By its own words: beside a request for a price it would pass for part of that, unanswered."""
-    return "?" in sentence.text and sentence.labels["policy"] >= max(TOPIC_FROM, *sentence.labels.values())
+    return sentence.labels["policy"] >= max(TOPIC_FROM, *sentence.labels.values()) and is_question(
+        sentence.text
+    )
 
 
 def is_urgent(scores: Scores, categories: Sequence[Category]) -> bool:

@@ -19,6 +19,10 @@ def says(key: str, text: str, language: str | None = None) -> bool:
     return re.search(any_of(key, language), fold_in_place(text)) is not None
 
 
+def is_question(text: str) -> bool:
+    return "?" in text or says("enquiries", text)
+
+
 def fold_in_place(text: str) -> str:
     """Folded letter for letter, so that a match's position holds in the original."""
     if text.isascii():

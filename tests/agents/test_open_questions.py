@@ -37,6 +37,7 @@ def test_the_weights_are_those_of_the_questions():
         ("How much is the grey sofa?", "Are the covers made of real linen?"),
         ("Quanto custa o sofá cinza?", "Ele aguenta o peso de três adultos?"),
         ("¿Cuánto cuesta el sofá gris?", "¿De qué material son las patas?"),
+        ("How much is the grey sofa?", "I was also wondering if it goes through a narrow door."),
         ("Do you have the round mirror?", "If not, when will it be back in stock?"),
     ],
 )

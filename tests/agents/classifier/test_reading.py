@@ -146,3 +146,18 @@ def test_a_code_in_a_mail_about_an_order_is_its_number_unless_it_is_a_products(r
     Product.objects.create(sku="T-1", name="Toner TN2370", price=1)
     assert read("I paid last week for a TN2370. Has TY4466 been shipped yet?")["order_number"] == "TY4466"
     assert read("How much is the XL5000?")["order_number"] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "How much are the garden benches? I also wanted to ask whether you deliver on Saturdays.",
+        "Quanto custam os bancos de jardim? Gostava de saber se posso pagar em prestações.",
+        "¿Cuánto valen los bancos de jardín? Quisiera saber si hacen envíos a Canarias.",
+    ],
+)
+def test_a_question_about_terms_needs_no_question_mark(read, text):
+    reading = read(text)
+
+    assert reading["categories"] == ["product", "policy"]
+    assert text.partition("? ")[2] in reading["questions"][0]
