@@ -47,7 +47,7 @@ def test_a_question_beyond_price_and_stock_gets_a_gap_beside_the_quote(catalogue
     assert len(draft.findings["inventory"]["items"]) == 1
     assert len(gaps_in(draft.body)) == 1
     assert any(question in display(remark) and remark["needs_person"] for remark in draft.notices)
-    assert not draft.findings["inventory"]["confident"]
+    assert draft.approval.needs_person
 
 
 @pytest.mark.parametrize(
