@@ -153,7 +153,7 @@ def _beside_the_old_time(request: Request, meant: list[MeetingResult], shop_zone
             days = old.days
         elif known and days.floating and days.first:
             day = max(days.first, old_monday + timedelta(days=days.first.weekday()))
-            days = Days(day, day)
+            days = days if request.sooner and day > old.days.first else Days(day, day)
         hour = replace(window, at=old.at, zone=old.zone) if window.same_time else window
         wanted.append(replace(hour, days=days))
     return wanted

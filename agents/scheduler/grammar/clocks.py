@@ -47,6 +47,7 @@ def read_clock(tokens: Tokens, index: int) -> Clock | None:
     else:
         return None
     with_unit = tokens.at(index + 1).has("hour") and not tokens.at(index + 2).has("place")
+    on_the_hour = with_unit and tokens[index + 1].has("sharp")
     index += 1 + with_unit
     if not minutes:
         minutes, after = _minutes_after(tokens, index, in_a_range=in_a_range)
@@ -59,7 +60,7 @@ def read_clock(tokens: Tokens, index: int) -> Clock | None:
     a_length = (
         meridiem is None and hour < LATEST_BARE_PM and (with_unit or "h" in token.meanings.get("clock", ""))
     )
-    marked = (marked or with_unit or meridiem is not None) and not a_length
+    marked = (marked or with_unit or meridiem is not None) and (on_the_hour or not a_length)
     return Clock(hour, minutes, meridiem, literal, marked, tokens.skip(index, "meridiem"))
 
 

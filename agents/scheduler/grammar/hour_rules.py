@@ -54,7 +54,7 @@ def time_of_day(tokens: Tokens, index: int) -> Piece | None:
     other = read_clock(tokens, clock.end + 1) if following.has("or") else None
     if other and other.marked:  # "3 or 4pm"
         return Piece({"clock": clock}, index, clock.end)
-    with_part = tokens.at(tokens.skip(clock.end, "filler")).has("part") or following.has("part")
+    with_part = tokens.at(tokens.skip(clock.end, "filler")).has("part") or following.has("part", "today_part")
     if with_part and not tokens.at(index - 1).has("duration") and clock.hour > 1:  # "3 da tarde"
         return Piece({"clock": clock}, index, clock.end)
     if "h" in lead.meanings.get("clock", "") and tokens.at(index - 1).has("of", "duration"):

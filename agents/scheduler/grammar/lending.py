@@ -21,6 +21,8 @@ def completed(found: list[Mention], context: Context) -> list[Mention]:
             weeks = [other for other in others if "week" in other.said]
             if weeks and ("weekday" not in weeks[0].said or context.is_alternative(mention)):
                 mention.said["week"] = weeks[0].said["week"]
+            elif dated := [other for other in others if other.said.get("week_of")]:
+                mention.said = only(dated[0].said, _OF_THE_DAY) | mention.said
         following = found[index + 1] if index + 1 < len(found) else None
         bare = not mention.has_hour and "part" not in mention.said and "week" not in mention.pieces[0].said
         if bare and following and following.has_day and context.is_alternative(mention):

@@ -62,6 +62,8 @@ def _adjoins(mention: Mention, piece: Piece, tokens: Tokens) -> bool:
     gap = tokens[mention.end : piece.start]
     if len(gap) > LONGEST_GAP or not all(token.has("filler", "comma", "dash", "at", "from") for token in gap):
         return False
+    if any(token.text == ";" for token in gap):
+        return False
     old, new = set(mention.said), set(piece.said)
     if new == {"zone"}:
         # "My time (Lisbon)": the name says more.
@@ -93,7 +95,9 @@ def _with_ranges(found: list[Mention], tokens: Tokens) -> list[Mention]:
 def _is_range(first: Mention, last: Mention, tokens: Tokens) -> bool:
     if not (first.has_day and last.has_day) or first.has_hour or first.sentence != last.sentence:
         return False
-    if any(token.has("move") for token in tokens[max(first.start - 10, 0) : first.start]):
+    if "clock" in last.said or any(
+        token.has("move") for token in tokens[max(first.start - 10, 0) : first.start]
+    ):
         return False
     gap = tokens[first.end : last.start]
     if not all(token.has("filler", "to", "and", "dash") for token in gap):

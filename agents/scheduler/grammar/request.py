@@ -10,13 +10,13 @@ from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.days import Days, Today
 from agents.scheduler.grammar.lending import completed, lend_day_of_an_aside, lend_refused_day
 from agents.scheduler.grammar.lengths import length_asked
-from agents.scheduler.grammar.mentions import Mention, mentions
+from agents.scheduler.grammar.mentions import Mention
 from agents.scheduler.grammar.roles import Context, Role
+from agents.scheduler.grammar.second_opinion import roles_in
 from agents.scheduler.grammar.tokens import Token, Tokens, tokenize
 from agents.scheduler.grammar.windows import Window
 from knowledge import languages
 
-MOST_MENTIONS = 40
 # Where English is written with the month first.
 MONTH_FIRST_OFFSETS = (timedelta(hours=-10), timedelta(hours=-3))
 
@@ -28,6 +28,7 @@ class Request:
     existing: list[Window] = field(default_factory=list)
     verb: Literal["move", "cancel"] | None = None
     instead: bool = False  # a time in place of another, with no word for moving
+    sooner: bool = False  # the meeting is to be brought forward
     several: bool = False  # the customer left the choice to us
     pick: int | None = None  # among the times offered: 1 is the first and -1 the last
     minutes: int | None = None  # how long the meeting is to be
@@ -62,30 +63,34 @@ class Setting:
 
 def read(text: str, setting: Setting) -> Request:
     tokens = tokenize(text, setting.language)
-    found = mentions(tokens)[:MOST_MENTIONS]
-    timed = [mention for mention in found if set(mention.said) != {"zone"}]
-    context = Context(tokens, timed)
+    context = Context(tokens)
+    found = context.with_zones
     by_role: dict[Role, list[Mention]] = {role: [] for role in Role}
-    for mention, role in zip(timed, context.roles(), strict=True):
+    for mention, role in zip(context.mentions, roles_in(context), strict=True):
         by_role[Role.ASKED if role is Role.NAMED else role].append(mention)
     reader = _Reader(setting, tokens, found)
     existing = [reader.window(mention) for mention in completed(by_role[Role.EXISTING], context)]
-    if existing and existing[0].one_day:
-        reader.week_discussed = existing[0].days.first
     asked = _uncorrected(completed(by_role[Role.ASKED], context), context)
+    words = context.free_words()
+    sooner = any(word.has("sooner") for word in words)
+    if existing and existing[0].one_day and (old_day := existing[0].days.first):
+        reader.week_discussed = old_day
+        if sooner and any((reader.window(mention).days.first or old_day) > old_day for mention in asked):
+            reader.week_discussed = None
     lend_refused_day(by_role[Role.RULED_OUT], asked)
     if not any(window.one_day for window in existing):
         lend_day_of_an_aside(by_role[Role.ASIDE], asked)
     wanted = [(mention, reader.window(mention)) for mention in asked]
     wanted = wanted or [(mention, reader.window(mention).doubted()) for mention in by_role[Role.PERHAPS]]
     wanted = _still_ahead(wanted, setting)
-    words = context.free_words()
+    replaces = bool(existing and wanted) and not any(word.has("besides") for word in words)
     return Request(
         wanted=[window for _, window in _narrowed(wanted, context)],
         ruled_out=[reader.window(mention).in_any_week() for mention in by_role[Role.RULED_OUT]],
         existing=existing,
         verb="move" if context.moves else "cancel" if context.cancels else None,
-        instead=any(word.has("instead", "instead_of") for word in words),
+        instead=replaces or any(word.has("instead", "instead_of") for word in words),
+        sooner=sooner,
         several=_leaves_a_choice(wanted, context),
         pick=_pick(tokens, context),
         minutes=length_asked(context) or next((w.minutes for _, w in wanted if w.minutes), None),

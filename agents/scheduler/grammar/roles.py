@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from itertools import chain, takewhile
 
-from agents.scheduler.grammar.mentions import Mention, word_before
+from agents.scheduler.grammar.mentions import Mention, mentions, word_before
 from agents.scheduler.grammar.tokens import Token, Tokens
 
 
@@ -17,6 +17,7 @@ class Role(Enum):
     UNRELATED = auto()
 
 
+MOST_MENTIONS = 40
 FURTHEST_WORD = 40
 SHORTEST_TELLING_WORD = 4
 _ABOUT_MEETING = ("meeting", "meeting_noun", "suits", "move", "cancel", "cannot")
@@ -29,9 +30,10 @@ def _asks_to_meet(before: list[Token]) -> bool:
 class Context:
     """The words around the mentions of one text."""
 
-    def __init__(self, tokens: Tokens, mentions: list[Mention]) -> None:
-        self.tokens, self.mentions = tokens, mentions
-        self._inside = {index for mention in mentions for index in range(mention.start, mention.end)}
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens, self.with_zones = tokens, mentions(tokens)[:MOST_MENTIONS]
+        self.mentions = [mention for mention in self.with_zones if set(mention.said) != {"zone"}]
+        self._inside = {index for mention in self.mentions for index in range(mention.start, mention.end)}
         self._signature = self._find_signature()
         self.moves, self.cancels = self._sentences_that("move"), self._sentences_that("cancel")
 
@@ -82,10 +84,10 @@ class Context:
         said = mention.said
         if said.get("which") == "gone" or said.get("offset", 0) < 0 or said.get("week", 0) < 0:
             return Role.UNRELATED
-        before, after = self._around(mention, "stop", "comma", "pause", "dash")
+        before, after = self.around(mention, "stop", "comma", "pause", "dash")
         if self._leads(mention, "instead_of") or self._is_given_up(mention, before):
             return Role.EXISTING
-        topic = self._topic(mention, before, after) or self._topic(mention, *self._around(mention, "stop"))
+        topic = self._topic(mention, before, after) or self._topic(mention, *self.around(mention, "stop"))
         if topic is Role.UNRELATED and mention.has_day and "clock" in said and _asks_to_meet(before):
             return Role.PERHAPS
         if topic is not Role.ASKED and mention.start > self._signature:
@@ -93,7 +95,7 @@ class Context:
         if topic is Role.UNRELATED:
             to_come = not any(token.has("past", "goods") for token in (*before, *after))
             timed = mention.has_hour or any(
-                token.has("arrive") for token in chain(*self._around(mention, "stop"))
+                token.has("arrive") for token in chain(*self.around(mention, "stop"))
             )
             return Role.ASIDE if to_come and timed else Role.UNRELATED
         if self._is_existing(mention, before, after):
@@ -119,7 +121,7 @@ class Context:
 
     def _own_subject(self, mention: Mention) -> list[Token]:
         """The unknown words that lead up to it, in a statement that says nothing of meeting."""
-        before, after = self._around(mention, "stop", "comma", "pause", "dash")
+        before, after = self.around(mention, "stop", "comma", "pause", "dash")
         clause = (*before, *takewhile(lambda word: not word.has("and"), after))
         if any(token.has(*_ABOUT_MEETING, "arrive", "reserve") for token in clause):
             return []
@@ -214,7 +216,7 @@ class Context:
         small = all(token.has("filler", "comma", "stop", "suits", *kinds) for token in gap)
         return small and any(token.has(*kinds) for token in gap)
 
-    def _around(self, mention: Mention, *ends: str) -> tuple[list[Token], list[Token]]:
+    def around(self, mention: Mention, *ends: str) -> tuple[list[Token], list[Token]]:
         """The words on each side, nearest first, as far as a token of one of these kinds."""
         return self._walk(mention.start - 1, -1, ends), self._walk(mention.end, 1, ends)
 

@@ -50,6 +50,7 @@ class Token:
     joined: bool = False  # no space before it
     opens_line: bool = False
     sentence: int = 0
+    offset: int = 0
 
     def has(self, *kinds: str) -> bool:
         return any(kind in self.meanings for kind in kinds)
@@ -88,7 +89,7 @@ def _shapes(text: str) -> Iterator[Token]:
     for match in _SHAPES.finditer(text):
         kind = match.lastgroup or ""
         raw, gap = match[kind], text[end : match.start()]
-        token = Token(fold(raw), raw, joined=not gap, opens_line="\n" in gap or not end)
+        token = Token(fold(raw), raw, joined=not gap, opens_line="\n" in gap or not end, offset=match.start())
         end = match.end()
         match kind:
             case "dotted":

@@ -23,6 +23,10 @@ def on_the_shops_clock(request):
 DEFINITE = {
     "en": [
         ("Can we talk Tuesday at 3?", "03-09 15:00"),
+        ("Would 2 o'clock on the 17th of March suit?", "03-17 14:00"),
+        ("Could we say 3 this afternoon?", "03-03 15:00"),
+        ("Can we bring Tuesday's call forward to Friday at 9?", "03-05 09:00"),
+        ("I'm down for Thursday at 10, but the van is late. Could we do Monday at 5pm?", "03-08 17:00"),
         ("Could we meet next Tuesday at 3 p.m.? Thanks.", "03-09 15:00"),
         ("How about 10:30am tomorrow", "03-04 10:30"),
         ("I'd like a call the day after tomorrow at noon.", "03-05 12:00"),
@@ -76,6 +80,13 @@ DEFINITE = {
     ],
     "pt": [
         ("Posso passar aí na terça às 14h? Saio da aula às 12.", "03-09 14:00"),
+        ("Podem vir dia 11 às 9h30; à tarde estamos fechados.", "03-11 09:30"),
+        (
+            "Na terça tenho exames e na quarta estou de turno, por isso seria quinta, dia 11, às 15h.",
+            "03-11 15:00",
+        ),
+        ("Prefiro a semana do dia 15. Pode ser quarta às 10h?", "03-17 10:00"),
+        ("Pode marcar sexta às 10h? Perdão, às 11h.", "03-05 11:00"),
         ("Volto da obra às 11. Podemos marcar terça às 14h?", "03-09 14:00"),
         ("Segunda nao posso, terca as 14h da certo.", "03-09 14:00"),
         ("da pra ser terça 3 da tarde?", "03-09 15:00"),
@@ -152,6 +163,7 @@ NOT_DEFINITE = {
         "I need them by Friday. Can we talk at 3?",
         "Can we meet Friday at 10? Another option would be Monday at 2.",
         "I'm free on Friday from ten to twelve.",
+        "Monday at 4 is fine. So is Thursday at 9.",
         "Can we meet Tuesday at 2pm? I could also do 4pm.",
     ],
     "pt": [

@@ -202,3 +202,25 @@ def test_a_meeting_brought_forward_keeps_its_day():
     case = case_of("Could we bring Friday's 4pm call forward to 2?", meetings=[at(FRI, 16)])
 
     assert (case.kind, case.requested) == ("move", at(FRI, 14))
+
+
+def test_a_meeting_that_is_brought_forward_does_not_land_after_its_old_time():
+    old = at(TUE, 10) + timedelta(weeks=1)
+    case = case_of("Can we bring our meeting forward to Thursday at 11?", meetings=[old])
+
+    assert (case.kind, case.requested < old) == ("move", True)
+
+
+def test_the_old_time_beside_a_new_one_moves_the_meeting_with_no_word_for_moving():
+    text = "I'm booked in for Tuesday at 10, but my shift has been extended. Could you do Thursday at 11?"
+    case = case_of(text, meetings=[at(TUE, 10)])
+
+    assert (case.kind, case.requested) == ("move", at(THU, 11))
+
+
+def test_a_meeting_that_is_only_mentioned_stays_where_it_is():
+    text = (
+        "Looking forward to our meeting on Tuesday at 10. Could we also book a second one on Thursday at 11?"
+    )
+
+    assert case_of(text, meetings=[at(TUE, 10)]).kind != "move"
