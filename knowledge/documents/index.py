@@ -23,7 +23,8 @@ from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
 
 RECIPE = 6  # raise it when a change to the code alters the rows made from the same text
 LOCK = 0x696E646578
-BATCH_CHARACTERS = 40_000
+BATCH_CHARACTERS = 120_000
+AT_ONCE = 1000  # passages; after each lot the encoder waits for Chroma
 COLUMNS: dict[store.Kind, str] = {"sentences": "vector_ids", "words": "words"}
 
 Source = Document | SavedAnswer
@@ -113,8 +114,8 @@ def _index_sources(index: SearchIndex, due: list[tuple[type[Source], int, int]],
             for passage in passages_of(source, language):
                 passage.index, passage.version = index, f"{source.content_hash}{recipe()}"
                 passages.append(passage)
-        for start in range(0, len(passages), 200):
-            _add_vectors(index, passages[start : start + 200])
+        for start in range(0, len(passages), AT_ONCE):
+            _add_vectors(index, passages[start : start + AT_ONCE])
             progress(done + size * start // len(passages), total)
         _swap_rows(index, kind, ids, passages)
         done += size
@@ -183,9 +184,9 @@ def _reconcile(index: SearchIndex, progress: Progress) -> int:
             lacking = [
                 pk for pk, keys in index.passages.values_list("pk", column) if not lost.isdisjoint(keys)
             ]
-            for start in range(0, len(lacking), 200):
+            for start in range(0, len(lacking), AT_ONCE):
                 progress(start, len(lacking))
-                _add_vectors(index, index.passages.filter(pk__in=lacking[start : start + 200]))
+                _add_vectors(index, index.passages.filter(pk__in=lacking[start : start + AT_ONCE]))
     SearchIndex.objects.filter(pk=index.pk).update(sizes=sizes)
     return restored
 
