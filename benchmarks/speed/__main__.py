@@ -15,7 +15,7 @@ SIZES = {
     "memory": (300, "mails through `up`; 10000 shows whether it stays flat"),
     "mail": (200, "mails timed on each side"),
     "calls": (60, "mails read with a chat model"),
-    "workers": (200, "mails timed on each side"),
+    "workers": (600, "mails timed on each side"),
     "approval": (500, "mails queued"),
     "pages": (100_000, "messages in the larger inbox"),
     "products": (50_000, "products in the larger catalogue"),
