@@ -20,10 +20,16 @@ from knowledge.catalogue.wishes import SURELY
 # plainly asked for, any other, one that is only named beside a request, and what the customer seems to own.
 COUNTED, JOINED, POINTED, ASKED, BESIDE, OWNED = 0.12, 0.25, 0.4, 0.5, 0.8, 0.97
 DOZEN = 12
+_LISTING = ("and", ",")
 
 
 def _is_only_packaging(words: Sequence[Word]) -> bool:
     return all(word.is_form or word.meanings & sizes.WORDS.keys() for word in words)
+
+
+def _says_what_for(result: Result) -> bool:
+    """A "kit for hanging pictures" is a product, though a kit is often only how one is packed."""
+    return any(word.in_tail and not word.is_form and not word.is_specific for word in result.explained)
 
 
 class Reader(Tally):
@@ -93,9 +99,11 @@ class Reader(Tally):
     def _is_asked_for(self, place: Place, result: Result) -> bool:
         """A line of an order is never passed over in silence, and what is only named beside one mostly is."""
         phrase = place.phrase
-        is_listed = phrase.quantity or "?" in phrase.cues or phrase.after in ("and", ",")
+        is_listed = phrase.quantity or "?" in phrase.cues or phrase.after in _LISTING
         if self.has_request and not result.products and not (phrase.direct and is_listed):
             return False  # or the draft would say that we could not find "the book club"
+        if self._is_among_belongings(phrase):
+            return False
         if phrase.unwanted:
             least = OWNED
         elif result.fits and self._is_one_of_each(phrase):
@@ -104,9 +112,17 @@ class Reader(Tally):
             is_joined = self.request.candidates.wanted_with(place) >= SURELY
             least = JOINED if is_joined else BESIDE if self.has_request else ASKED
         else:
-            is_a_line = phrase.quantity and (phrase.quantity > 1 or phrase.after in ("and", ","))
+            is_a_line = phrase.quantity and (phrase.quantity > 1 or phrase.after in _LISTING)
             least = COUNTED if is_a_line and phrase.direct and self.has_request else POINTED
         return (result.asked if result.fits or least == COUNTED else result.chance) >= least
+
+    def _is_among_belongings(self, phrase: Phrase) -> bool:
+        """Like the bag of "I have a lens, a tripod and a bag", when another sentence asks for something."""
+        own = [place.phrase for place in self.request.body if place.phrase.sentence == phrase.sentence]
+        leads = [other.after for other in own if other.start <= phrase.start and other.after not in _LISTING]
+        asks_here = any({"want", "?"} & other.cues for other in own)
+        asks_elsewhere = any(place.is_pointed and place.phrase not in own for place in self.request.body)
+        return leads[-1:] == ["own"] and phrase.after in _LISTING and asks_elsewhere and not asks_here
 
     def _is_one_of_each(self, phrase: Phrase) -> bool:
         """Like the kettle of "the kettle and the grinder, two of each"."""
@@ -118,6 +134,8 @@ class Reader(Tally):
         is_open = bool(self.found) and not self.found[-1].quantity
         if any(word.is_form for word in phrase.core) and _is_only_packaging(phrase.core):
             is_filled = phrase.core[-1].after_of and phrase.core[-1].is_form  # "two boxes of capsules"
+            if result.fits and result.chance >= ASKED and _says_what_for(result):
+                return False
             if result.fits and result.chance >= ASKED and (result.by_kind or is_filled):
                 return is_open and bool(phrase.quantity) and phrase.after != "and" and not is_filled
             return True
@@ -130,7 +148,7 @@ class Reader(Tally):
 
     def _is_in_the_last_name(self, phrase: Phrase) -> bool:
         """The "6 sockets" of "extension lead 6 sockets" is no second line."""
-        if not self.found or self.found[-1].sentence != phrase.sentence or phrase.after in ("and", ","):
+        if not self.found or self.found[-1].sentence != phrase.sentence or phrase.after in _LISTING:
             return False
         names = (read_name(product.name, self.request.shop_language) for product in self.found[-1].products)
         pairs = {(one.token.term, other.token.term) for name in names for one, other in pairwise(name.words)}

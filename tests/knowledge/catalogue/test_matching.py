@@ -237,6 +237,16 @@ def test_a_follow_up_builds_on_what_was_quoted(db, text, quoted, expected):
         ("A;Fence Panel 6ft x 6ft\nB;Fence Panel 6ft x 4ft", "I need 5 of the 6x6 panels", {"A": 5}),
         ("A;Quadro 90x60cm\nB;Quadro 120x90cm", "Quero dois quadros de 120 por 90", {"B": 2}),
         ("A;Polo Navy M\nB;Polo Navy L", "I need 20 polos, size M.", {"A": 20}),
+        (
+            "A;Mirror hanging kit (hooks, wire)\nB;Pump",
+            "Necesito 4 kits para colgar espejos y una bomba.",
+            {"A": 4, "B": 1},
+        ),
+        (
+            "A;Spade\nB;Rake\nC;Large wheelbarrow",
+            "I have a shed, two forks and a large wheelbarrow. How much is a rake?",
+            {"B": None},
+        ),
         ("A;Mower\nB;Rake", "How much is the mower? The lawn is about 200 square metres.", {"A": None}),
         ("A;Agenda Diária\nB;Caneta", "Have you any diaries left for 2031?", {"A": None}),
         ("A;Lixa 120\nB;Verniz 1L", "Quanto custa o verniz? Lixa eu já tenho.", {"B": None}),
