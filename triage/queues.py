@@ -4,10 +4,12 @@ A task carries only an id and is safe to run twice. Enqueue inside the transacti
 work necessary: the two then commit or roll back together.
 """
 
+import time
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
+from django.conf import settings
+from django.db import close_old_connections, connection, transaction
 from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.models import OrmQ
@@ -17,12 +19,30 @@ MAIL = "mailroom"
 APPROVALS = "approvals"
 AHEAD = timedelta(days=365)
 
+_TAKE_THE_NEXT = """
+    UPDATE django_q_ormq SET lock = %s WHERE id = (
+        SELECT id FROM django_q_ormq WHERE key = %s AND lock < %s ORDER BY lock LIMIT 1 FOR UPDATE SKIP LOCKED
+    ) RETURNING id, payload
+"""
+
 
 class Broker(ORM):
     """django-q2's ORM broker, which by itself hands tasks out in no particular order."""
 
     def get_connection(self, list_key: str | None = None) -> Any:  # type: ignore[override]
         return super().get_connection().order_by("lock")
+
+    def dequeue(self) -> list[tuple[int, str]]:
+        """In one statement, so that two clusters never go for the same task and find it taken."""
+        close_old_connections()
+        options: dict[str, Any] = settings.Q_CLUSTER
+        now = timezone.now()
+        with connection.cursor() as cursor:
+            cursor.execute(_TAKE_THE_NEXT, [now + timedelta(seconds=options["retry"]), self.list_key, now])
+            taken = list(cursor.fetchall())
+        if not taken:
+            time.sleep(options["poll"])
+        return taken
 
 
 class _AheadBroker(Broker):
