@@ -6,9 +6,11 @@ one transaction. So a search, or a run that is cut off, always finds each docume
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, pairwise
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -24,7 +26,7 @@ from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
 RECIPE = 6  # raise it when a change to the code alters the rows made from the same text
 LOCK = 0x696E646578
 BATCH_CHARACTERS = 120_000
-AT_ONCE = 1000  # passages; after each lot the encoder waits for Chroma
+AT_ONCE = 1000  # passages; after so many the encoder waits for Chroma
 COLUMNS: dict[store.Kind, str] = {"sentences": "vector_ids", "words": "words"}
 
 Source = Document | SavedAnswer
@@ -40,6 +42,15 @@ class Outcome:
     indexed: int  # documents and saved answers
     restored: int  # vectors that Chroma had lost
     passages: int
+
+
+@dataclass(frozen=True)
+class _Lot:
+    kind: type[Source]
+    ids: list[int]
+    size: int
+    passages: list[Passage]
+    vectors: list[Future[None]]
 
 
 def update(
@@ -107,19 +118,33 @@ def _index_sources(index: SearchIndex, due: list[tuple[type[Source], int, int]],
     index.sizes = {}
     language, total, done = Shop.current().language, sum(size for *_, size in due), 0
     progress(done, total)
-    for kind, ids, size in _batches(due):
-        sources: list[Source] = list(kind.objects.filter(pk__in=ids))
-        passages = []
-        for source in sources:
-            for passage in passages_of(source, language):
-                passage.index, passage.version = index, f"{source.content_hash}{recipe()}"
-                passages.append(passage)
-        for start in range(0, len(passages), AT_ONCE):
-            _add_vectors(index, passages[start : start + AT_ONCE])
-            progress(done + size * start // len(passages), total)
-        _swap_rows(index, kind, ids, passages)
-        done += size
-        progress(done, total)
+    encoding = ThreadPoolExecutor(1)
+    try:
+        # One lot is being encoded while the next is cut into passages and the last is stored.
+        lots = (_begin(index, *batch, language, encoding) for batch in _batches(due))
+        for lot, _following in pairwise(chain(lots, [None])):
+            assert lot is not None
+            for finished, vectors in enumerate(lot.vectors):
+                vectors.result()
+                progress(done + lot.size * finished // len(lot.vectors), total)
+            _swap_rows(index, lot.kind, lot.ids, lot.passages)
+            done += lot.size
+            progress(done, total)
+    finally:
+        encoding.shutdown(cancel_futures=True)
+
+
+def _begin(
+    index: SearchIndex, kind: type[Source], ids: list[int], size: int, language: str, encoding: Executor
+) -> _Lot:
+    sources: list[Source] = list(kind.objects.filter(pk__in=ids))
+    passages = []
+    for source in sources:
+        for passage in passages_of(source, language):
+            passage.index, passage.version = index, f"{source.content_hash}{recipe()}"
+            passages.append(passage)
+    parts = (passages[start : start + AT_ONCE] for start in range(0, len(passages), AT_ONCE))
+    return _Lot(kind, ids, size, passages, [encoding.submit(_add_vectors, index, part) for part in parts])
 
 
 def _batches(due: list[tuple[type[Source], int, int]]) -> Iterator[tuple[type[Source], list[int], int]]:
