@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 
 from agents import open_questions
 from agents.notices import notice
-from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision
+from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision, listed_in
 from agents.trace import Trace
 from config.errors import MailroomError
 from config.queries import prepared
@@ -138,10 +138,6 @@ def _item(product: Product, quantity: int | None, phrase: str) -> Item:
     )
 
 
-def _listed(finding: InventoryFinding) -> list[Item]:
-    return [*finding["items"], *(option for choice in finding["choices"] for option in choice["options"])]
-
-
 def _assessed(finding: InventoryFinding) -> InventoryFinding:
     """The notices follow from the lines, so they go when a line is corrected."""
     notices = [notice(NOT_CARRIED, phrase=phrase) for phrase in finding["not_carried"]]
@@ -153,7 +149,7 @@ def _assessed(finding: InventoryFinding) -> InventoryFinding:
             notices.append(notice(UNSURE, phrase=item["phrase"], name=item["name"]))
         if item["stock"] is None:
             notices.append(notice(UNKNOWN_STOCK, name=item["name"]))
-    listed = _listed(finding)
+    listed = listed_in(finding)
     notices += [
         notice(NO_PRICE, needs_person=True, name=i["name"]) for i in listed if not Decimal(i["unit_price"])
     ]
@@ -169,7 +165,7 @@ def _assessed(finding: InventoryFinding) -> InventoryFinding:
 
 def refresh(finding: InventoryFinding, trace: Trace) -> tuple[InventoryFinding, list[Notice]]:
     """The current figures, and whichever changes make the drafted text untrue."""
-    if not (listed := _listed(finding)):
+    if not (listed := listed_in(finding)):
         return finding, []
     with trace.step("price and stock") as step:
         products = Product.objects.filter(active=True).in_bulk([item["product_id"] for item in listed])

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_noop
 
 from agents.classifier.vocabulary import is_question
 from agents.notices import notice
-from agents.state import InventoryFinding, Notice, OpenQuestion, Reading
+from agents.state import InventoryFinding, Notice, OpenQuestion, Reading, listed_in
 
 LIKELY, SURE = 0.5, 0.8
 MOST = 5
@@ -40,7 +40,7 @@ def asked_in(reading: Reading) -> list[OpenQuestion]:
 
 def left_by(finding: InventoryFinding) -> list[OpenQuestion]:
     """“If not, when will you have more?” needs no answer while there is enough."""
-    listed = [*finding["items"], *(option for choice in finding["choices"] for option in choice["options"])]
+    listed = listed_in(finding)
     is_short = any((item["stock"] or 0) < (item["quantity"] or 1) for item in listed)
     return [one for one in finding.get("questions", []) if listed and (is_short or not one["about_restock"])]
 

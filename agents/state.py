@@ -244,10 +244,9 @@ class State(TypedDict, total=False):
 
 
 def products_named(findings: Findings) -> list[Item]:
-    """Those that a draft quotes, then those that it offers."""
-    stock = findings.get("inventory")
-    return (
-        [*stock["items"], *(item for choice in stock["choices"] for item in choice["options"])]
-        if stock
-        else []
-    )
+    return listed_in(findings["inventory"]) if "inventory" in findings else []
+
+
+def listed_in(finding: InventoryFinding) -> list[Item]:
+    """The products that a draft quotes, then those that it offers."""
+    return [*finding["items"], *(option for choice in finding["choices"] for option in choice["options"])]
