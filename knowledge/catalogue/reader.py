@@ -116,9 +116,12 @@ class Reader(Tally):
             least = COUNTED if is_a_line and phrase.direct and self.has_request else POINTED
         return (result.asked if result.fits or least == COUNTED else result.chance) >= least
 
+    def _in_sentence_of(self, phrase: Phrase) -> list[Phrase]:
+        return [place.phrase for place in self.request.body if place.phrase.sentence == phrase.sentence]
+
     def _is_among_belongings(self, phrase: Phrase) -> bool:
         """Like the bag of "I have a lens, a tripod and a bag", when another sentence asks for something."""
-        own = [place.phrase for place in self.request.body if place.phrase.sentence == phrase.sentence]
+        own = self._in_sentence_of(phrase)
         leads = [other.after for other in own if other.start <= phrase.start and other.after not in _LISTING]
         asks_here = any({"want", "?"} & other.cues for other in own)
         asks_elsewhere = any(place.is_pointed and place.phrase not in own for place in self.request.body)
@@ -126,7 +129,7 @@ class Reader(Tally):
 
     def _is_one_of_each(self, phrase: Phrase) -> bool:
         """Like the kettle of "the kettle and the grinder, two of each"."""
-        own = [place.phrase for place in self.request.body if place.phrase.sentence == phrase.sentence]
+        own = self._in_sentence_of(phrase)
         return any(p.each and p.quantity and not p.words and p.start > phrase.start for p in own)
 
     def _is_only_a_count(self, phrase: Phrase, result: Result) -> bool:
@@ -134,10 +137,9 @@ class Reader(Tally):
         is_open = bool(self.found) and not self.found[-1].quantity
         if any(word.is_form for word in phrase.core) and _is_only_packaging(phrase.core):
             is_filled = phrase.core[-1].after_of and phrase.core[-1].is_form  # "two boxes of capsules"
-            if result.fits and result.chance >= ASKED and _says_what_for(result):
-                return False
-            if result.fits and result.chance >= ASKED and (result.by_kind or is_filled):
-                return is_open and bool(phrase.quantity) and phrase.after != "and" and not is_filled
+            is_a_product = is_filled or _says_what_for(result)
+            if result.fits and result.chance >= ASKED and (result.by_kind or is_a_product):
+                return is_open and bool(phrase.quantity) and phrase.after != "and" and not is_a_product
             return True
         if not (phrase.quantity and phrase.core):
             return False
