@@ -2,13 +2,13 @@
 
 import os
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import ctranslate2
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
@@ -21,10 +21,9 @@ DIMENSIONS = 384
 TOKEN_LIMIT = 128  # what the model was trained on; the rest of a text is left out
 CHARACTER_LIMIT = 16 * TOKEN_LIMIT
 BATCH_TOKENS = 512
-BATCH_PADDING = 80  # tokens of padding that cost a little more than another pass through the network
+BATCH_PADDING = 160  # tokens of padding that cost a little more than another pass through the network
 REMEMBERED = 1024
-REMEMBERED_IN_PIECES = 256  # enough to keep the usual greetings, which `encode` does not read again
-IN_PIECES_AT_ONCE = 48  # about one long mail
+REMEMBERED_IN_PIECES = 256  # the mail being read, and the usual greetings
 START, END, UNKNOWN = 0, 2, 3
 
 
@@ -40,6 +39,12 @@ class Pieces:
 
     spans: list[tuple[int, int]]
     vectors: Vectors
+
+
+@dataclass(frozen=True)
+class _Encoded:
+    whole: Vectors
+    states: Vectors | None
 
 
 class _Model:
@@ -77,8 +82,8 @@ def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
 
 _lock = threading.Lock()
 _model: _Model | None = None
-_recent: OrderedDict[str, Vectors] = OrderedDict()
-_recent_states: OrderedDict[str, Vectors] = OrderedDict()
+_recent: LRUCache[str, _Encoded] = LRUCache(REMEMBERED)
+_recent_in_pieces: LRUCache[str, _Encoded] = LRUCache(REMEMBERED_IN_PIECES)
 
 
 def _forget_after_fork() -> None:
@@ -92,41 +97,33 @@ _inherited: list[_Model | None] = []
 os.register_at_fork(after_in_child=_forget_after_fork)
 
 
-def _read(texts: Sequence[str], lacking_in: OrderedDict[str, Vectors]) -> None:
+def _read(texts: Sequence[str], *, in_pieces: bool) -> list[_Encoded]:
     global _model
-    if new := [text for text in dict.fromkeys(texts) if text not in lacking_in]:
-        _model = _model or _Model()
-        for text, states in _model.states(new):
-            mean = states.mean(axis=0)
-            _recent[text] = mean / np.linalg.norm(mean)
-            if len(new) <= IN_PIECES_AT_ONCE:
-                _recent_states[text] = states.copy()
-    for text in texts:
-        lacking_in.move_to_end(text)
-
-
-def _forget_the_oldest() -> None:
-    for remembered, limit in ((_recent, REMEMBERED), (_recent_states, REMEMBERED_IN_PIECES)):
-        while len(remembered) > limit:
-            remembered.popitem(last=False)
-
-
-def encode(texts: Sequence[str]) -> Vectors:
-    """One row per text. Recent texts are remembered, since several agents read the same sentences."""
     keys = [text[:CHARACTER_LIMIT] for text in texts]
+    recent = _recent_in_pieces if in_pieces else _recent
     with _lock:
-        _read(keys, _recent)
-        vectors = np.array([_recent[key] for key in keys], dtype=np.float32).reshape(-1, DIMENSIONS)
-        _forget_the_oldest()
-    return vectors
+        known = {key: own for key in keys if (own := _recent_in_pieces.get(key) or recent.get(key))}
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            _model = _model or _Model()
+            for key, states in _model.states(new):
+                mean = states.mean(axis=0)
+                kept = states.copy() if in_pieces else None
+                known[key] = recent[key] = _Encoded(mean / np.linalg.norm(mean), kept)
+    return [known[key] for key in keys]
+
+
+def encode(texts: Sequence[str], *, keep_pieces: bool = False) -> Vectors:
+    """One row per text. Recent texts are remembered, since several agents read the same sentences."""
+    rows = [own.whole for own in _read(texts, in_pieces=keep_pieces)]
+    return np.array(rows, dtype=np.float32).reshape(-1, DIMENSIONS)
 
 
 def encode_pieces(texts: Sequence[str]) -> list[Pieces]:
-    """For up to `IN_PIECES_AT_ONCE` texts. It costs nothing for those that were just encoded."""
-    keys = [text[:CHARACTER_LIMIT] for text in texts]
-    with _lock:
-        _read(keys, _recent_states)
-        states = [_recent_states[key][1:-1] for key in keys]
-        _forget_the_oldest()
-    spans = (tokenizer().encode(storable(key), out_type="offset_mapping")["offsets"] for key in keys)
-    return [Pieces(own[: len(vectors)], vectors) for own, vectors in zip(spans, states, strict=True)]
+    """It costs nothing for texts that were just encoded with `keep_pieces`."""
+    found = []
+    for text, own in zip(texts, _read(texts, in_pieces=True), strict=True):
+        assert own.states is not None
+        vectors = own.states[1:-1]
+        spans = tokenizer().encode(storable(text[:CHARACTER_LIMIT]), out_type="offset_mapping")["offsets"]
+        found.append(Pieces(spans[: len(vectors)], vectors))
+    return found

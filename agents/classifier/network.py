@@ -7,19 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from agents.classifier import inputs
+from agents.classifier.anchors import Anchors
 from agents.classifier.features import spelling, strengths
 from agents.classifier.inputs import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 SHARPNESS = 2.5  # how quickly an example's influence falls with its distance in meaning
 ANCHORS = ("sentence_anchors", "mail_anchors")
-ANCHOR_SCALE = 135  # the examples' vectors are stored as bytes
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,8 @@ class Prediction:
 @dataclass(frozen=True)
 class Network:
     basis: Floats  # shortens the encoder's vectors
-    sentence_anchors: Floats  # the examples' vectors, shortened
-    mail_anchors: Floats
+    sentence_anchors: Anchors  # the examples' vectors, shortened
+    mail_anchors: Anchors
     rarity: Floats
     sentence_meaning: Floats  # this and the next score `SENTENCE_LABELS`, then urgency
     sentence_spelling: Floats
@@ -51,30 +50,30 @@ class Network:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
-            arrays = {field.name: stored[field.name].astype(np.float32) for field in fields(cls)}
-        for name in ANCHORS:
-            # Column by column, they are multiplied in half the time.
-            arrays[name] = np.asfortranarray(arrays[name] / ANCHOR_SCALE)
-        return cls(**arrays)
+            parts: dict[str, Any] = {name: Anchors(stored[name]) for name in ANCHORS}
+            return cls(**parts, **{name: stored[name].astype(np.float32) for name in cls._floats()})
+
+    @classmethod
+    def _floats(cls) -> list[str]:
+        return [field.name for field in fields(cls) if field.name not in ANCHORS]
 
     def save(self, path: Path, fingerprint: str) -> None:
-        arrays = {field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)}
-        for name in ANCHORS:
-            arrays[name] = _as_bytes(getattr(self, name))
+        arrays = {name: getattr(self, name).astype(np.float16) for name in self._floats()}
+        arrays |= {name: getattr(self, name).stored for name in ANCHORS}
         np.savez_compressed(path, allow_pickle=False, fingerprint=np.array(fingerprint), **arrays)
 
     def predict(self, texts: Sequence[str], vectors: Floats, *, has_subject: bool) -> Prediction:
         """`texts` are a mail's sentences, after its subject if it has one."""
-        scores = closeness(vectors @ self.basis, self.sentence_anchors) @ self.sentence_meaning
+        scores = closeness(self.sentence_anchors.similarities(vectors @ self.basis)) @ self.sentence_meaning
         scores += np.stack([self._spelt(text, self.sentence_spelling) for text in texts])
         outline = inputs.outline(vectors, probabilities(scores, self.label_layer))
-        whole = closeness(outline @ self.basis, self.mail_anchors) @ self.mail_meaning
+        whole = closeness(self._like_mails(outline)) @ self.mail_meaning
         whole += self._spelt(" ".join(texts), self.mail_spelling)
         return self.weigh(texts, vectors, scores, whole, has_subject=has_subject)
 
     def nearest_example(self, gist: Floats) -> float:
         """How like this mail the likest example is."""
-        return float((self.mail_anchors @ (gist @ self.basis)).max())
+        return float(self._like_mails(gist).max())
 
     def weigh(
         self, texts: Sequence[str], vectors: Floats, scores: Floats, whole: Floats, *, has_subject: bool
@@ -94,6 +93,9 @@ class Network:
             gist=inputs.gist(vectors, labels),
         )
 
+    def _like_mails(self, vector: Floats) -> Floats:
+        return self.mail_anchors.similarities(vector[None] @ self.basis).ravel()
+
     def _spelt(self, text: str, weights: Floats) -> Floats:
         buckets = spelling(text)
         return strengths(buckets, self.rarity) @ weights[buckets]
@@ -104,17 +106,8 @@ def trained() -> Network:
     return Network.load(WEIGHTS)
 
 
-def as_stored(anchors: Floats) -> Floats:
-    """Weights are fitted to the rounded vectors: rounding them afterwards adds up to real noise."""
-    return _as_bytes(anchors).astype(np.float32) / np.float32(ANCHOR_SCALE)
-
-
-def _as_bytes(anchors: Floats) -> NDArray[np.int8]:
-    return np.round(anchors * ANCHOR_SCALE).clip(-127, 127).astype(np.int8)
-
-
-def closeness(vectors: Floats, anchors: Floats) -> Floats:
-    return np.asarray(np.exp(SHARPNESS * (vectors @ anchors.T - 1)), dtype=np.float32)
+def closeness(similarities: Floats) -> Floats:
+    return np.asarray(np.exp(SHARPNESS * (similarities - 1)), dtype=np.float32)
 
 
 def probabilities(weighed: Floats, layer: Floats) -> Floats:

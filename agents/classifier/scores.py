@@ -35,7 +35,7 @@ def score(subject: str, text: str) -> Scores | None:
     texts = [topic, *body] if topic else body
     if not texts:
         return None
-    vectors = encode([for_encoder(text) for text in texts])
+    vectors = encode([for_encoder(text) for text in texts], keep_pieces=True)  # for the inventory
     prediction = network.trained().predict(texts, vectors, has_subject=bool(topic and body))
     return named(texts, prediction, has_subject=bool(topic and body))
 

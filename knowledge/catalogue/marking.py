@@ -19,6 +19,7 @@ _OF_PHRASE = (
     "direct in_request introduced unwanted refused refers_back each per half corrects supposed asked_later"
 )
 WORDS_MARKED = 600
+SENTENCES_ENCODED = 48
 OF_SENTENCE, LENGTH = 0.7, 5
 
 
@@ -124,7 +125,7 @@ def _in_phrase(word: Word, phrase: Phrase | None) -> Iterator[str]:
 def _meanings(parsed: Parsed, sentences: Sequence[Cut]) -> Array:
     """Each word as the encoder reads it in its sentence. The subject's, and any out of reach, are zeros."""
     own = [" ".join(parsed.text[one.span].split()) for one in sentences[len(parsed.subject) :]]
-    texts = (parsed.sentences or own)[: encoder.IN_PIECES_AT_ONCE]
+    texts = (parsed.sentences or own)[:SENTENCES_ENCODED]
     # The sentences may be spaced otherwise than the mail, so positions count its letters alone.
     letters, in_mail = "".join(parsed.text.split()), _letters_before(parsed.text)
     bounds = in_mail[[(word.token.start, word.token.end) for word in words_of(sentences)]]

@@ -2,11 +2,11 @@
 
 import logging
 import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from knowledge import encoder
 from knowledge.documents import goods, matters, store
@@ -32,7 +32,7 @@ class Profile:
 
 _lock = threading.Lock()
 # Vector ids name their text, so what is kept under them cannot go stale.
-_recent: OrderedDict[tuple[str, ...], Profile] = OrderedDict()
+_recent: LRUCache[tuple[str, ...], Profile] = LRUCache(REMEMBERED)
 
 
 def profiles_of(passages: Sequence[Passage], lender: SearchIndex | None) -> list[Profile]:
@@ -43,12 +43,8 @@ def profiles_of(passages: Sequence[Passage], lender: SearchIndex | None) -> list
     if new := {key: passage for key, passage in zip(keys, passages, strict=True) if key not in held}:
         vectors = _vectors(new.values(), lender)
         held |= {key: _profile(passage, vectors) for key, passage in new.items()}
-    with _lock:
-        for key, profile in held.items():
-            _recent[key] = profile
-            _recent.move_to_end(key)
-        while len(_recent) > REMEMBERED:
-            _recent.popitem(last=False)
+        with _lock:
+            _recent.update(held)
     return [held[key] for key in keys]
 
 

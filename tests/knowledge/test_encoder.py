@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from cachetools import LRUCache
 
 from config.errors import MailroomError
 from knowledge import encoder, encoder_files
@@ -21,7 +22,7 @@ def test_any_text_gets_a_unit_vector():
 
 
 def test_more_texts_than_are_remembered_keep_their_order(monkeypatch):
-    monkeypatch.setattr(encoder, "REMEMBERED", 2)
+    monkeypatch.setattr(encoder, "_recent", LRUCache(2))
     texts = ["a long sentence about paying for a sofa by card", "tea", "a red bicycle", "tea"]
     together = encoder.encode(texts)
     for text, vector in zip(texts, together, strict=True):
@@ -38,9 +39,22 @@ def test_pieces_point_at_their_letters_and_average_to_the_whole():
 
 
 def test_the_pieces_of_a_text_just_encoded_need_no_second_reading(monkeypatch):
-    encoder.encode(["Two oak stools, please."])
+    encoder.encode(["Two oak stools, please."], keep_pieces=True)
     monkeypatch.setattr(encoder._Model, "states", lambda *_: pytest.fail("read again"))
     assert encoder.encode_pieces(["Two oak stools, please."])[0].spans
+
+
+def test_a_text_that_was_encoded_whole_can_still_be_had_in_pieces():
+    encoder.encode(["A pine shelf, please."])
+    assert encoder.encode_pieces(["A pine shelf, please."])[0].spans
+
+
+def test_the_sentences_of_many_mails_do_not_push_out_a_word(monkeypatch):
+    monkeypatch.setattr(encoder, "_recent", LRUCache(2))
+    encoder.encode(["lacquer"])
+    encoder.encode([f"Is shelf {number} sold in oak?" for number in range(5)], keep_pieces=True)
+    monkeypatch.setattr(encoder._Model, "states", lambda *_: pytest.fail("read again"))
+    assert len(encoder.encode(["lacquer", "Is shelf 4 sold in oak?"])) == 2
 
 
 def test_an_installed_encoder_needs_no_network(monkeypatch):

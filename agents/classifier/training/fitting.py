@@ -8,8 +8,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from agents.classifier import inputs
+from agents.classifier.anchors import Anchors
 from agents.classifier.inputs import REQUESTS, SENDERS, SENTENCE_LABELS, Floats
-from agents.classifier.network import Network, as_stored, closeness, probabilities
+from agents.classifier.network import Network, closeness, probabilities
 from agents.classifier.scores import Scores, for_encoder, named
 from agents.classifier.training.corpus import Sample, variants
 from agents.classifier.training.regression import Regression, main_directions, rarity_in, regress, spellings
@@ -28,9 +29,9 @@ def fit(
     texts = [*sentences, *sorted({sample.subject for sample in samples if sample.subject} - set(sentences))]
     vectors, rarity = encode([for_encoder(text) for text in texts]), rarity_in(texts)
     basis = main_directions(vectors, DIRECTIONS)
-    anchors = as_stored(vectors @ basis)
+    anchors = Anchors.of(vectors @ basis)
     targets = np.array([_target(sentence) for sentence in sentences.values()], dtype=np.float32)
-    by_sentence = _fit_sentences(anchors, spellings(texts, rarity), targets, origins)
+    by_sentence = _fit_sentences(anchors.as_floats(), spellings(texts, rarity), targets, origins)
     label_layer = _layer(by_sentence.held_out[: len(targets)], targets[:, :-1].argmax(axis=1).tolist())
 
     mails, row = samples + variants(samples, padding), {text: i for i, text in enumerate(texts)}
@@ -38,15 +39,16 @@ def fit(
     scores = [by_sentence.held_out[own] for own in rows]
     labels = [probabilities(own, label_layer) for own in scores]
     outlines = np.stack([inputs.outline(vectors[own], labels[i]) for i, own in enumerate(rows)])
-    outlines = as_stored(outlines @ basis)
-    by_mail = _fit_mails(mails, outlines, spellings([" ".join(mail.texts) for mail in mails], rarity))
+    mail_anchors = Anchors.of(outlines @ basis)
+    spelt = spellings([" ".join(mail.texts) for mail in mails], rarity)
+    by_mail = _fit_mails(mails, mail_anchors.as_floats(), spelt)
     whole = by_mail.held_out
     request_layer = _request_layer(mails, scores, labels)
 
     network = Network(
         basis=basis,
-        sentence_anchors=anchors[: len(targets)],
-        mail_anchors=outlines,
+        sentence_anchors=Anchors(anchors.stored[: len(targets)]),
+        mail_anchors=mail_anchors,
         rarity=rarity,
         sentence_meaning=by_sentence.meaning,
         sentence_spelling=by_sentence.spelling,
@@ -79,7 +81,8 @@ def _fit_sentences(
     """The rows past the targets are subjects. They have no labels: they are scored, but not learnt from."""
     known = len(targets)
     fitted = regress(vectors[:known], spelt[:known], targets, origins, spelling_weight=SENTENCE_SPELLING)
-    subjects = closeness(vectors[known:], vectors[:known]) @ fitted.meaning + spelt[known:] @ fitted.spelling
+    subjects = closeness(vectors[known:] @ vectors[:known].T) @ fitted.meaning
+    subjects += spelt[known:] @ fitted.spelling
     return replace(fitted, held_out=np.vstack([fitted.held_out, subjects]))
 
 

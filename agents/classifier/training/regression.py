@@ -66,5 +66,5 @@ def _kernel(vectors: Floats, spelt: sparse.csr_array, spelling_weight: float) ->
     for start in range(0, len(vectors), BLOCK):
         rows = slice(start, start + BLOCK)
         overlap = common[rows] @ common.T + (rare[rows] @ rare_by_run).toarray()
-        kernel[rows] = closeness(vectors[rows], vectors) + spelling_weight * overlap
+        kernel[rows] = closeness(vectors[rows] @ vectors.T) + spelling_weight * overlap
     return kernel

@@ -29,7 +29,8 @@ def test_training_makes_weights_that_survive_saving(tmp_path):
 
     fitted.save(tmp_path / "weights.npz", "test")
     loaded = network.Network.load(tmp_path / "weights.npz")
-    assert all(np.array_equal(getattr(fitted, name), getattr(loaded, name)) for name in network.ANCHORS)
+    for name in network.ANCHORS:
+        assert np.array_equal(getattr(fitted, name).stored, getattr(loaded, name).stored)
     texts = ["How much is the rug?"]
     before, after = (
         model.predict(texts, encode(texts), has_subject=False).senders for model in (fitted, loaded)
