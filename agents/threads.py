@@ -8,6 +8,7 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -32,4 +33,4 @@ def submit(pool: str, work: Callable[[], T], *, threads: int = 1) -> Future[T]:
 def in_own_thread(name: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     if threading.current_thread() is threading.main_thread():
         return work(*args, **kwargs)
-    return submit(name, partial(work, *args, **kwargs)).result()
+    return submit(name, partial(copy_context().run, work, *args, **kwargs)).result()

@@ -6,13 +6,13 @@ Each call asks Postgres, so nothing here can go stale.
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.postgresql.base import Cursor, ServerBindingCursor
 from django.db.backends.utils import CursorWrapper
-from django.db.models import Expression, Field, QuerySet
+from django.db.models import Expression, Field, Lookup, Model, QuerySet
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 Row = TypeVar("Row")
@@ -39,15 +39,23 @@ def _as_function(
     query: Callable[[*Arguments], QuerySet[Any, Row]], cursor_class: type
 ) -> Callable[[*Arguments], list[Row]]:
     @cache
-    def statement(arguments: int) -> _Statement[Row]:
+    def built(arguments: int) -> _Query[Row]:
         stand_ins: Any = map(_StandIn, range(arguments))
-        return _Statement(query(*stand_ins), cursor_class)
+        return _Query(query(*stand_ins), cursor_class)
 
     @wraps(query)
     def rows(*arguments: *Arguments) -> list[Row]:
-        return statement(len(arguments)).rows(arguments)
+        return built(len(arguments)).rows(arguments)
 
     return rows
+
+
+class AnyOf(Lookup[Any]):
+    """`in` with the whole list as one parameter, so that the SQL is the same for any length."""
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        (column, own), (values, given) = compiler.compile(self.lhs), compiler.compile(self.rhs)
+        return f"{column} = ANY({values})", (*own, *given)
 
 
 class _StandIn(Expression):
@@ -59,24 +67,33 @@ class _StandIn(Expression):
         return "%s", (self,)
 
 
-class _Statement(Generic[Row]):
+class _Query(Generic[Row]):
     def __init__(self, queryset: QuerySet[Any, Row], cursor_class: type) -> None:
-        self._cursor_class = cursor_class
         self._compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._parameters = self._compiler.as_sql()
+        sql, self._parameters = self._compiler.as_sql()
+        self._statement = Statement(sql, cursor_class)
         columns = [column for column, _sql, _alias in self._compiler.select]
         self._converters = self._compiler.get_converters(columns)
         self._as_row = _row_maker(queryset, columns)
-        self._thread = threading.local()
 
     def rows(self, arguments: Sequence[object]) -> list[Row]:
         values: list[Any] = [
             arguments[p.position] if isinstance(p, _StandIn) else p for p in self._parameters
         ]
+        rows = self._compiler.apply_converters(self._statement.run(values).fetchall(), self._converters)
+        return [self._as_row(row) for row in rows]
+
+
+class Statement:
+    """SQL that is run again and again on Django's connection."""
+
+    def __init__(self, sql: str, cursor_class: type = ServerBindingCursor) -> None:
+        self._sql, self._cursor_class, self._thread = sql, cursor_class, threading.local()
+
+    def run(self, values: list[Any]) -> CursorWrapper:
         cursor = self._cursor()
         cursor.execute(self._sql, values)
-        rows = self._compiler.apply_converters(cursor.fetchall(), self._converters)
-        return [self._as_row(row) for row in rows]
+        return cursor
 
     def _cursor(self) -> CursorWrapper:
         connection: Any = connections[DEFAULT_DB_ALIAS]
@@ -96,7 +113,14 @@ def _row_maker(queryset: QuerySet[Any, Any], columns: list[Any]) -> Callable[[Se
         return tuple
     if kind is FlatValuesListIterable:
         return lambda row: row[0]
-    if kind is ModelIterable and not query.select_related and not query.annotation_select:
-        names = [column.target.attname for column in columns]
-        return lambda row: queryset.model.from_db(DEFAULT_DB_ALIAS, names, row)
+    if kind is ModelIterable and not query.select_related:
+        return partial(_instance, queryset.model, columns, list(query.annotation_select))
     raise TypeError("A prepared query returns instances of one model, or comes from values_list.")
+
+
+def _instance(model: type[Model], columns: list[Any], annotations: list[str], row: Sequence[Any]) -> Model:
+    fields = len(columns) - len(annotations)  # which come first
+    names = [column.target.attname for column in columns[:fields]]
+    instance = model.from_db(DEFAULT_DB_ALIAS, names, row[:fields])
+    vars(instance).update(zip(annotations, row[fields:], strict=True))
+    return instance

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import chain
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from config.queries import prepared
 from scheduling import availability
 from scheduling.calendars.busy import busy_times
 from scheduling.calendars.writing import write_meeting
@@ -142,13 +145,25 @@ def _drafted(proposal: Proposal, timetable: Timetable) -> CalendarChange:
 
 def _same_as(change: CalendarChange, reference: str | None) -> CalendarChange | None:
     """An earlier proposal of this very change that still waits, or whose effect still stands."""
-    alike = CalendarChange.objects.filter(kind=change.kind, attendee=change.attendee, start=change.start)
-    alike = alike.filter(reference=reference) if reference else alike.filter(outside=True)
-    if change.meeting:
-        alike = alike.filter(meeting=change.meeting)
-    status = Meeting.Status.CANCELLED if change.kind == Kind.CANCEL else Meeting.Status.BOOKED
-    standing = alike.filter(state=State.DONE, meeting__start=change.start, meeting__status=status)
-    return alike.waiting().first() or standing.first()
+    alike = [
+        earlier
+        for earlier in _unreleased(str(change.kind), change.attendee, change.start)
+        if (earlier.reference == reference if reference else earlier.outside)
+        and change.meeting_id in (None, earlier.meeting_id)
+    ]
+    waiting = (earlier for earlier in alike if earlier.state != State.DONE)
+    return next(chain(waiting, filter(_still_stands, alike)), None)
+
+
+@prepared
+def _unreleased(kind: str, attendee: str, start: datetime) -> QuerySet[CalendarChange]:
+    alike = CalendarChange.objects.filter(kind=kind, attendee=attendee, start=start)
+    return alike.exclude(state=State.RELEASED).order_by("pk")
+
+
+def _still_stands(done: CalendarChange) -> bool:
+    status = Meeting.Status.CANCELLED if done.kind == Kind.CANCEL else Meeting.Status.BOOKED
+    return done.meeting is not None and (done.meeting.start, done.meeting.status) == (done.start, status)
 
 
 def _approved(change_id: int, kind: Kind, *, lock: bool = False) -> CalendarChange:
@@ -180,7 +195,8 @@ def _check_against_others(change: CalendarChange, timetable: Timetable, *, with_
 
 
 def _check_against_ours(change: CalendarChange, timetable: Timetable, elsewhere: list[Period]) -> None:
-    if Meeting.objects.filter(pk=change.meeting_id or 0, status=Meeting.Status.CANCELLED).exists():
+    cancelled = Meeting.objects.filter(status=Meeting.Status.CANCELLED)
+    if change.meeting_id and cancelled.filter(pk=change.meeting_id).exists():
         raise CalendarError(Reason.NOT_FOUND, f"Meeting {change.meeting_id} has been cancelled.")
     if change.kind != Kind.CANCEL:
         period = Period(change.start, change.end)

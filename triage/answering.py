@@ -1,9 +1,10 @@
 """Which of a customer's mails have had their answer."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from typing import TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
+from django_stubs_ext import WithAnnotations
 
 from config.queries import prepared
 from triage.models import Conversation, Event, Message, Outgoing
@@ -22,61 +23,52 @@ _FIELDS = (
 )  # fmt: skip
 
 
-def outline(conversation: Conversation) -> list[Message]:
+class _Since(TypedDict):
+    from_outbox: bool
+    written_to_since: bool  # by hand, in the inbox
+    closed_since: bool
+
+
+Outlined = WithAnnotations[Message, _Since]
+
+
+def outline(conversation: Conversation) -> list[Outlined]:
     """Its messages without their texts."""
     return _messages(conversation.pk)
 
 
 @prepared
-def _messages(conversation_id: int) -> QuerySet[Message]:
-    return Message.objects.filter(conversation=conversation_id).only(*_FIELDS)
+def _messages(conversation_id: int) -> QuerySet[Outlined]:
+    since = {"conversation": OuterRef("conversation"), "created_at__gt": OuterRef("received_at")}
+    by_hand = Outgoing.objects.filter(approval=None, **since).exclude(state=Outgoing.State.CANCELLED)
+    reopened = Event.objects.filter(
+        kind=Event.Kind.REOPENED, conversation=OuterRef("conversation"), created_at__gt=OuterRef("created_at")
+    )
+    messages = Message.objects.filter(conversation=conversation_id).only(*_FIELDS)
+    return messages.annotate(
+        from_outbox=Exists(Outgoing.objects.filter(sent_message=OuterRef("pk"))),
+        written_to_since=Exists(by_hand),
+        closed_since=Exists(Event.objects.filter(~Exists(reopened), kind=Event.Kind.CLOSED, **since)),
+    )
 
 
-@prepared
-def outbox_of(conversation_id: int) -> QuerySet[Outgoing]:
-    """Its outgoing mail without the texts."""
-    outgoing = Outgoing.objects.filter(conversation=conversation_id)
-    return outgoing.only("conversation", "approval", "sent_message", "state", "created_at")
-
-
-@prepared
-def _closings(conversation_id: int) -> QuerySet[Event, datetime]:
-    closings = Event.objects.filter(conversation=conversation_id, kind=Event.Kind.CLOSED)
-    return closings.values_list("created_at", flat=True)
-
-
-def unanswered(conversation: Conversation, messages: Sequence[Message]) -> list[Message]:
+def unanswered(messages: Sequence[Outlined]) -> list[Outlined]:
     """Those that no reply covers, and that came after the conversation was last closed."""
     # An approved draft answers its own mail and the earlier ones; it knew nothing of later ones.
     covered = max((m.pk for m in messages if not m.ours and m.status == Message.Status.SENT), default=0)
-    waiting = [m for m in messages if not m.ours and m.status in OPEN and m.pk > covered]
-    if not waiting:
-        return []
-    answered = _answered_by_people(conversation, waiting, messages)
-    closed = max(_closings(conversation.pk), default=None)
-    if closed and not conversation.events.filter(kind=Event.Kind.REOPENED, created_at__gt=closed).exists():
-        answered += [message for message in waiting if message.received_at < closed]
-    return [message for message in waiting if message not in answered]
+    waiting = (m for m in messages if not m.ours and m.status in OPEN and m.pk > covered)
+    return [m for m in waiting if not m.closed_since and not _has_a_persons_answer(m, messages)]
 
 
 def answered_by_a_person(conversation: Conversation, message: Message) -> bool:
     """By hand in the inbox, or from a mail program."""
-    return bool(_answered_by_people(conversation, [message], outline(conversation)))
+    messages = outline(conversation)
+    return any(_has_a_persons_answer(own, messages) for own in messages if own.pk == message.pk)
 
 
-def _answered_by_people(
-    conversation: Conversation, asked: list[Message], messages: Sequence[Message]
-) -> list[Message]:
-    outbox = outbox_of(conversation.pk)
-    by_hand = [row for row in outbox if row.approval_id is None and row.state != Outgoing.State.CANCELLED]
-    from_outbox = {row.sent_message_id for row in outbox}
-    elsewhere = [m for m in messages if m.ours and not m.machine and m.pk not in from_outbox]
-    return [
-        message
-        for message in asked
-        if any(row.created_at > message.received_at for row in by_hand)
-        or any(answers(reply, message, messages) for reply in elsewhere)
-    ]
+def _has_a_persons_answer(message: Outlined, messages: Sequence[Outlined]) -> bool:
+    elsewhere = (m for m in messages if m.ours and not m.machine and not m.from_outbox)
+    return message.written_to_since or any(answers(reply, message, messages) for reply in elsewhere)
 
 
 def answers(reply: Message, message: Message, messages: Sequence[Message]) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from django.db.models import F, QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext_noop
 
 from agents import scheduler
@@ -31,6 +32,7 @@ def starting_state(run: Run) -> State:
 
 def mail_of(message: Message) -> Mail:
     assert message.conversation is not None
+    [(attachments, is_alone)] = _attachments_and_whether_alone(message.pk)
     mail = Mail(
         id=message.pk,
         correspondent=message.conversation.correspondent,
@@ -39,9 +41,9 @@ def mail_of(message: Message) -> Mail:
         text=message.text[:TEXT_LIMIT],
         date=_local_date(message),
         machine=message.machine or None,
-        attachments=_attachment_names(message.pk),
+        attachments=attachments,
         calendar=message.calendar,
-        history=_history(message),
+        history=[] if is_alone else _history(message),
     )
     if message.corrected_categories:
         mail["categories"] = cast(list[Category], message.corrected_categories)
@@ -49,9 +51,11 @@ def mail_of(message: Message) -> Mail:
 
 
 @prepared
-def _attachment_names(message_id: int) -> QuerySet[Attachment, str]:
+def _attachments_and_whether_alone(message_id: int) -> QuerySet[Message, tuple[list[str], bool]]:
     files = Attachment.objects.filter(message=message_id, inline=False).exclude(content_type="text/calendar")
-    return files.order_by("pk").values_list("filename", flat=True)
+    others = Message.objects.filter(conversation=OuterRef("conversation")).exclude(pk=message_id)
+    names = ArraySubquery(files.order_by("pk").values("filename"))
+    return Message.objects.filter(pk=message_id).values_list(names, ~Exists(others))
 
 
 def _local_date(message: Message) -> str:
@@ -61,15 +65,14 @@ def _local_date(message: Message) -> str:
 
 def _history(message: Message) -> list[Turn]:
     assert message.conversation is not None
-    if len(answering.outline(message.conversation)) == 1:
-        return []
+    rest = [other for other in answering.outline(message.conversation) if other.pk != message.pk]
     others = list(
         message.conversation.messages.exclude(pk=message.pk)
         .defer("full_text", "html", "calendar", "search")
         .annotate(from_outbox=F("outgoing"))
         .order_by("-pk")[: 2 * EARLIER_TURNS]
     )
-    open_ids = {earlier.pk for earlier in answering.unanswered(message.conversation, others)}
+    open_ids = {earlier.pk for earlier in answering.unanswered(rest)}
     # By arrival, because a sender's clock can be wrong and our reply may still be in the outbox.
     turns = [
         (earlier.received_at, _turn(earlier, answered=earlier.pk not in open_ids))

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents import lessons
@@ -14,6 +14,7 @@ from agents.edits import carry_edits
 from agents.gaps import gaps_in
 from agents.state import Reading, State, products_named
 from config.queries import prepared
+from config.saving import save
 from knowledge.wording import Phrases
 from scheduling import changes
 from triage import answering, approvals, auto_replies, outbox, queues, status
@@ -24,10 +25,10 @@ from triage.models import Approval, Conversation, Draft, Event, Message, Run
 def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
     state = standing.state
     with status.changing(run.conversation_id) as conversation:
-        of_runs = {approval.run_id: approval for approval in _approvals_in(conversation.pk)}
-        approval = of_runs.get(run.pk)
+        [(finished_at, approval_id, drafted_before)] = _as_stored(run.pk)
+        approval = Approval.objects.get(pk=approval_id) if approval_id else None
         first_time = approval is None
-        if first_time and _has_finished(run):  # a person corrected the category meanwhile
+        if first_time and finished_at:  # a person corrected the category meanwhile
             _release(state)
             _finish(run, None)
         else:
@@ -35,17 +36,17 @@ def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
             if first_time and not run.reopens_id:
                 _describe(conversation, run, state["reading"])
             if standing.interrupt_id:
-                _pause(conversation, run, approval, standing, drafted_before=bool(of_runs))
+                _pause(conversation, run, approval, standing, drafted_before=drafted_before)
             else:
                 _end(conversation, run, approval, state)
-        run.save(update_fields=["reading", "steps", "finished_at", "error"])
+        save(run, "reading", "steps", "finished_at", "error")
     if run.finished_at:
         threads.delete(run.thread)
 
 
 def set_aside(run: Run, why: str, threads: Threads) -> None:
     with status.changing(run.conversation_id):
-        if _has_finished(run):
+        if Run.objects.filter(pk=run.pk, finished_at__isnull=False).exists():
             return
         if approval := Approval.objects.filter(run=run).first():
             approval.state, approval.error = Approval.State.SUPERSEDED, why
@@ -58,18 +59,10 @@ def set_aside(run: Run, why: str, threads: Threads) -> None:
     threads.delete(run.thread)
 
 
-def _has_finished(run: Run) -> bool:
-    return any(_finished_at(run.pk))
-
-
 @prepared
-def _finished_at(run_id: int) -> QuerySet[Run, datetime | None]:
-    return Run.objects.filter(pk=run_id).values_list("finished_at", flat=True)
-
-
-@prepared
-def _approvals_in(conversation_id: int) -> QuerySet[Approval]:
-    return Approval.objects.filter(conversation=conversation_id)
+def _as_stored(run_id: int) -> QuerySet[Run, tuple[datetime | None, int | None, bool]]:
+    any_draft = Exists(Approval.objects.filter(conversation=OuterRef("conversation")))
+    return Run.objects.filter(pk=run_id).values_list("finished_at", "approval", any_draft)
 
 
 def _describe(conversation: Conversation, run: Run, reading: Reading) -> None:
@@ -117,8 +110,9 @@ def _pause(
 
     approval.state, approval.version = Approval.State.OPEN, approval.version + 1
     approval.needs_person = bool(gaps_in(text)) or any(n["needs_person"] for n in written["notices"])
-    approval.save(update_fields=["state", "version", "needs_person"] if approval.pk else None)
-    approval.drafts.create(
+    save(approval, "state", "version", "needs_person")
+    draft = Draft(
+        approval=approval,
         version=approval.version,
         interrupt_id=standing.interrupt_id or "",
         to=to,
@@ -134,8 +128,8 @@ def _pause(
         changes=state.get("changes", []),
         skus=[item["sku"] for item in products_named(state.get("findings", {}))],
     )
-    waiting = Message.Status.NEEDS_PERSON if approval.needs_person else Message.Status.AWAITING_APPROVAL
-    Message.objects.filter(pk=run.message_id or 0).update(status=waiting, error="")
+    save(draft)
+    _mark(run, Message.Status.NEEDS_PERSON if approval.needs_person else Message.Status.AWAITING_APPROVAL)
     if before is None and auto_replies.qualifies(approval) and _is_first_run(run):
         approvals.approve(approval, version=approval.version, user=None, automatic=True)
 
@@ -219,8 +213,14 @@ def _send(conversation: Conversation, run: Run, approval: Approval, state: State
 
 def _finish(run: Run, outcome: Message.Status | None, error: str = "") -> None:
     run.finished_at, run.error = timezone.now(), error
-    if outcome and run.message_id:
-        Message.objects.filter(pk=run.message_id).update(status=outcome, error=error)
+    if outcome:
+        _mark(run, outcome, error)
+
+
+def _mark(run: Run, outcome: Message.Status, error: str = "") -> None:
+    if message := run.message:
+        message.status, message.error = outcome, error
+        save(message, "status", "error")
 
 
 def _release(state: State) -> None:

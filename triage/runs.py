@@ -2,7 +2,6 @@
 
 import logging
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -10,11 +9,12 @@ from agents import GRAPH_VERSION
 from agents.checkpoints import Standing, Threads
 from agents.specialists import cause
 from config.outages import DATABASE_DOWN
-from config.queries import prepared
+from config.saving import save
+from knowledge.models import Shop
 from scheduling import changes
-from triage import briefing, mailboxes, reconciling, status
+from triage import backlog, briefing, mailboxes, reconciling, status
 from triage.locks import conversation_lock
-from triage.models import Approval, Conversation, Message, Run
+from triage.models import Approval, Run
 
 logger = logging.getLogger(__name__)
 
@@ -24,44 +24,18 @@ TRIES = 3
 def read_mail(conversation_id: int, *, wait: bool = True) -> None:
     """Run the agents on whatever is waiting for them, until each run ends or pauses."""
     with conversation_lock(conversation_id, wait=wait) as threads:
-        conversation = next(iter(_conversation(conversation_id)), None)
-        if threads is None or conversation is None or not mailboxes.caught_up(conversation.mailbox_id):
+        if threads is None:
+            return
+        waiting = backlog.of(conversation_id)
+        if waiting is None or not mailboxes.caught_up(waiting.conversation.mailbox_id):
             return
         # A killed worker's claim comes first: it can be neither superseded nor left open.
-        for claimed in _claimed(conversation_id):
+        if claimed := waiting.claim():
             _carry_out_claimed(claimed, threads)
-        while run := _next_run(conversation):
+            waiting = backlog.of(conversation_id)
+        while waiting and (run := waiting.next_run()):
             _start(run, threads)
-
-
-def _next_run(conversation: Conversation) -> Run | None:
-    if unstarted := _first_unstarted(conversation.pk):
-        return unstarted[0]
-    if not (queued := _first_queued(conversation.pk)):
-        return None
-    queued[0].conversation = conversation
-    return Run(conversation=conversation, message=queued[0], graph_version=GRAPH_VERSION)
-
-
-@prepared
-def _conversation(conversation_id: int) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(pk=conversation_id)
-
-
-@prepared
-def _claimed(conversation_id: int) -> QuerySet[Approval]:
-    return Approval.objects.filter(conversation=conversation_id, state=Approval.State.CLAIMED)
-
-
-@prepared
-def _first_unstarted(conversation_id: int) -> QuerySet[Run]:
-    return Run.objects.unstarted().filter(conversation=conversation_id).order_by("pk")[:1]
-
-
-@prepared
-def _first_queued(conversation_id: int) -> QuerySet[Message]:
-    queued = Message.objects.filter(conversation=conversation_id, status=Message.Status.QUEUED)
-    return queued.defer("full_text", "html", "search").order_by("pk")[:1]
+            waiting = backlog.of(conversation_id)
 
 
 def _start(run: Run, threads: Threads) -> None:
@@ -71,11 +45,12 @@ def _start(run: Run, threads: Threads) -> None:
         return
     # Counted first, because a mail that kills the worker leaves no later chance.
     run.attempts += 1
-    run.save(update_fields=["attempts"] if run.pk else None)
+    save(run, "attempts")
     try:
         if run.attempts > 1:
             threads.delete(run.thread)
-        reconciling.reconcile(run, threads.start(run.thread, briefing.starting_state(run)), threads)
+        with Shop.held():
+            reconciling.reconcile(run, threads.start(run.thread, briefing.starting_state(run)), threads)
     except DATABASE_DOWN:
         raise
     except Exception as error:

@@ -1,6 +1,6 @@
 """Works out which queue a conversation is in. Make every change to its rows inside `changing`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from config.queries import prepared
+from config.saving import save
 from triage import answering
 from triage.models import Approval, Conversation, Message, Outgoing
 
@@ -44,6 +45,11 @@ def _live_approval(conversation_id: int) -> QuerySet[Approval]:
     return Approval.objects.filter(conversation=conversation_id, state__in=Approval.LIVE)
 
 
+@prepared
+def _outbox_states(conversation_id: int) -> QuerySet[Outgoing, str]:
+    return Outgoing.objects.filter(conversation=conversation_id).values_list("state", flat=True)
+
+
 def refresh(conversation_id: int) -> None:
     with changing(conversation_id):
         pass
@@ -51,22 +57,22 @@ def refresh(conversation_id: int) -> None:
 
 def _sum_up(conversation: Conversation) -> None:
     messages = answering.outline(conversation)
-    open_mail = answering.unanswered(conversation, messages)
+    open_mail = answering.unanswered(messages)
     conversation.status = _status(conversation, messages, open_mail)
     if messages:
         conversation.last_message_at = max(message.date for message in messages)
         conversation.waiting_since = min((m.date for m in open_mail), default=conversation.last_message_at)
-    conversation.save()
+    save(conversation)
 
 
-def _status(conversation: Conversation, messages: list[Message], open_mail: list[Message]) -> Status:
+def _status(conversation: Conversation, messages: Sequence[Message], open_mail: Sequence[Message]) -> Status:
     if approval := next(iter(_live_approval(conversation.pk)), None):
         if approval.state == Approval.State.OPEN:
             return Status.NEEDS_PERSON if approval.needs_person else Status.TO_APPROVE
         return Status.SENDING if approval.verdict == "approve" else Status.WORKING
     if any(message.status == Message.Status.QUEUED for message in messages):
         return Status.WORKING
-    outgoing = {row.state for row in answering.outbox_of(conversation.pk)}
+    outgoing = set(_outbox_states(conversation.pk))
     if outgoing.intersection(Outgoing.PENDING):
         return Status.SENDING
     if conversation.closed_at:

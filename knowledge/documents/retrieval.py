@@ -5,13 +5,16 @@ import logging
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
 
 import numpy as np
-from django.contrib.postgres.fields import ArrayField
 from django.db import connection
-from django.db.models import F, QuerySet, TextField, Value
+from django.db.models import F, QuerySet
 
+from config.queries import AnyOf, compiled, prepared
 from knowledge import encoder
 from knowledge.documents import store, tasks
 from knowledge.documents.embeddings import EmbeddingError, embeddings_for
@@ -53,11 +56,11 @@ def shortlists(
     encoded = dict(zip([*texts, *words], encoder.encode([*texts, *words]), strict=True))
     lists = [_begin(*asked, encoded) for asked in zip(questions, needs_by_question, strict=True)]
     try:
-        nearest = _nearest_sentences(index, lists)
-        with store.opened(index, "words") as collection:
-            alike = dict(
-                zip(words, collection.nearest([encoded[word] for word in words], NEAREST_WORDS), strict=True)
-            )
+        with ThreadPoolExecutor(1) as meanwhile:  # most of either search is a wait for Chroma
+            by_sentence = meanwhile.submit(_nearest_sentences, index, lists)
+            with store.opened(index, "words") as collection:
+                by_word = collection.nearest([encoded[word] for word in words], NEAREST_WORDS)
+        nearest, alike = by_sentence.result(), dict(zip(words, by_word, strict=True))
     except (store.StoreError, EmbeddingError) as error:
         logger.warning("Searching documents by their words alone: %s", error)
         nearest, alike = [{} for _ in lists], {}
@@ -68,11 +71,8 @@ def shortlists(
         need.add_alike(alike.get(need.word, {}))
     _weigh(index, needs)
 
-    rows = index.passages.annotate(file=F("document__name")).defer("terms", "words")
-    if without_message is not None:
-        rows = rows.exclude(saved_answer__message_id=without_message)
     for found, similarities in zip(lists, nearest, strict=True):
-        found.passages = _candidates(found.needs, rows, similarities)
+        found.passages = _candidates(index, found.needs, similarities, without_message or 0)
         found.by_terms_alone = not similarities
         # Whether a passage answers is judged on the built-in encoder's scale, whatever found the passage.
         found.profiles = profiles_of(found.passages, None if index.model or found.by_terms_alone else index)
@@ -120,15 +120,32 @@ def _weigh(index: SearchIndex, needs: list[Need]) -> None:
         need.weight = max(0.05, math.log(total / frequency) / math.log(total))
 
 
-def _candidates(needs: list[Need], rows: QuerySet[Passage], similarities: dict[str, float]) -> list[Passage]:
+def _candidates(
+    index: SearchIndex, needs: list[Need], similarities: dict[str, float], without_message: int
+) -> list[Passage]:
     lexical = defaultdict[int, float](float)
     for need in needs:
         for pk, strength in need.passages.items():
             lexical[pk] += need.weight * strength * (1 if need.asked else CONTEXT_SHARE)
     by_term = heapq.nlargest(BY_TERM, sorted(lexical), key=lexical.__getitem__)
     # A sentence that many documents repeat would otherwise bring them all.
-    keys = Value(list(similarities), ArrayField(TextField()))  # one parameter, where a list makes dozens
-    near = rows.filter(vector_ids__overlap=keys).values_list("pk", "vector_ids")
+    near = _with_vectors(index.pk, list(similarities), without_message)
     closeness = {pk: max(similarities.get(key, -1.0) for key in ids) for pk, ids in near}
     by_vector = sorted(closeness, key=lambda pk: (-closeness[pk], -lexical[pk], pk))[:BY_VECTOR]
-    return list(rows.filter(pk__in=[*by_term, *by_vector]).order_by("pk"))
+    return _with_ids([*by_term, *by_vector], without_message)
+
+
+@compiled
+def _with_vectors(index_id: UUID, keys: list[str], message_id: int) -> QuerySet[Passage, tuple[int, Any]]:
+    near = _not_taught_by(message_id).filter(index=index_id, vector_ids__overlap=keys)
+    return near.values_list("pk", "vector_ids")
+
+
+@prepared
+def _with_ids(ids: list[int], message_id: int) -> QuerySet[Passage]:
+    chosen = _not_taught_by(message_id).filter(AnyOf(F("pk"), ids))
+    return chosen.annotate(file=F("document__name")).defer("terms", "words").order_by("pk")
+
+
+def _not_taught_by(message_id: int) -> QuerySet[Passage]:
+    return Passage.objects.exclude(saved_answer__message_id=message_id)

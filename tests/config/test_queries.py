@@ -2,8 +2,10 @@
 
 import pytest
 from django.db import DataError, connection
+from django.db.models import F
+from django.db.models.functions import Upper
 
-from config.queries import prepared
+from config.queries import AnyOf, prepared
 from knowledge.models import Correction
 
 pytestmark = pytest.mark.django_db
@@ -51,6 +53,18 @@ def test_a_query_is_built_once_for_each_number_of_arguments():
 
     assert [subjects_but("a"), subjects_but("a", "c"), subjects_but("b")] == [["c", "b"], ["b"], ["c", "a"]]
     assert built == [1, 2]
+
+
+def test_instances_carry_their_annotations():
+    correct("late")
+    (found,) = prepared(lambda: Correction.objects.annotate(loud=Upper("subject")).only("text"))()
+    assert (found.text, found.loud) == ("Hello", "LATE")
+
+
+def test_one_query_takes_a_list_of_any_length():
+    among = prepared(lambda ids: Correction.objects.filter(AnyOf(F("pk"), ids)).order_by("pk"))
+    first, _second, third = correct("a"), correct("b"), correct("c")
+    assert [among([third.pk, first.pk]), among([first.pk]), among([])] == [[first, third], [first], []]
 
 
 def test_postgres_keeps_the_plan():
