@@ -1,5 +1,6 @@
 """The private Chroma server. Processes that opened its files directly would corrupt the index."""
 
+import json
 import os
 import socket
 import sys
@@ -16,6 +17,15 @@ import contextlib, sys, chromadb_rust_bindings
 with contextlib.suppress(KeyboardInterrupt):
     chromadb_rust_bindings.cli(["chroma", *sys.argv[1:]])
 """
+OPTIONS = {
+    "stdout_tracing": False,  # 3 kB of log for every search
+    # Or each search looks its collection up in SQLite four times, which is most of its time.
+    "collections_with_segments_provider": {
+        "cache": {"lru": {"name": "collections", "capacity": 100}},
+        "cache_ttl_secs": 60,
+        "permitted_parallelism": 8,
+    },
+}
 
 
 def free_port() -> int:
@@ -32,8 +42,11 @@ def _launch() -> Launch:
     unfinished = _port_file().with_suffix(".new")
     unfinished.write_text(str(port))
     unfinished.replace(_port_file())
-    options = ["run", "--path", str(data), "--host", HOST, "--port", str(port)]
-    return Launch(command=[sys.executable, "-c", SERVER, *options], cwd=str(data), user=None, group=None)
+    options = _port_file().with_suffix(".yaml")
+    place = {"persist_path": str(data), "listen_address": HOST, "port": port}
+    options.write_text(json.dumps(OPTIONS | place, ensure_ascii=False), encoding="utf-8")  # JSON is YAML
+    command = [sys.executable, "-c", SERVER, "run", str(options)]
+    return Launch(command=command, cwd=str(data), user=None, group=None)
 
 
 def _ready() -> bool:

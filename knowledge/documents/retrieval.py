@@ -5,16 +5,14 @@ import logging
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db import connection
 from django.db.models import F, QuerySet
 
-from config.queries import AnyOf, compiled, prepared
+from config.queries import AnyOf, Statement, compiled, prepared
 from knowledge import encoder
 from knowledge.documents import store, tasks
 from knowledge.documents.embeddings import EmbeddingError, embeddings_for
@@ -32,6 +30,11 @@ BY_TERM = 8
 CONTEXT_SHARE = 0.3
 
 logger = logging.getLogger(__name__)
+
+_PASSAGES_BY_TERM = Statement(
+    f"SELECT term, ARRAY(SELECT id FROM {Passage._meta.db_table}"
+    " WHERE index_id = %s AND terms @> ARRAY[term]) FROM unnest(%s::text[]) AS term"
+)
 
 
 @dataclass
@@ -56,11 +59,10 @@ def shortlists(
     encoded = dict(zip([*texts, *words], encoder.encode([*texts, *words]), strict=True))
     lists = [_begin(*asked, encoded) for asked in zip(questions, needs_by_question, strict=True)]
     try:
-        with ThreadPoolExecutor(1) as meanwhile:  # most of either search is a wait for Chroma
-            by_sentence = meanwhile.submit(_nearest_sentences, index, lists)
-            with store.opened(index, "words") as collection:
-                by_word = collection.nearest([encoded[word] for word in words], NEAREST_WORDS)
-        nearest, alike = by_sentence.result(), dict(zip(words, by_word, strict=True))
+        nearest = _nearest_sentences(index, lists)
+        with store.opened(index, "words") as collection:
+            by_word = collection.nearest([encoded[word] for word in words], NEAREST_WORDS)
+        alike = dict(zip(words, by_word, strict=True))
     except (store.StoreError, EmbeddingError) as error:
         logger.warning("Searching documents by their words alone: %s", error)
         nearest, alike = [{} for _ in lists], {}
@@ -104,13 +106,8 @@ def _nearest_sentences(index: SearchIndex, lists: list[Shortlist]) -> list[dict[
 
 
 def _weigh(index: SearchIndex, needs: list[Need]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT term, ARRAY(SELECT id FROM {Passage._meta.db_table}"
-            " WHERE index_id = %s AND terms @> ARRAY[term]) FROM unnest(%s::text[]) AS term",
-            [index.pk, list({term for need in needs for term in need.terms})],
-        )
-        holders: dict[str, list[int]] = dict(cursor.fetchall())
+    terms = list({term for need in needs for term in need.terms})
+    holders: dict[str, list[int]] = dict(_PASSAGES_BY_TERM.run([index.pk, terms]).fetchall())
     # A shop with few passages says little about which words are rare.
     total = (index.sizes.get("passages") or index.passages.count()) + 10
     for need in needs:

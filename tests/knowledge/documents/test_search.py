@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from config.errors import MailroomError
@@ -100,3 +102,11 @@ def test_only_the_shops_own_documents_can_be_read(tmp_path):
     (outside := tmp_path / "notes.md").write_text("Private.")
     with pytest.raises(MailroomError, match="No document"):
         read_document(str(outside))
+
+
+def test_searching_does_not_fill_chromas_log(settings):
+    indexed(delivery=DELIVERY)
+    log = Path(settings.MAILROOM_HOME, "logs", "chroma.log")
+    before = log.stat().st_size
+    assert not search("How much is delivery?")[0].by_terms_alone
+    assert log.stat().st_size == before
