@@ -1,5 +1,6 @@
 """The examples' vectors. Every mail is compared with all of them, so they are multiplied as bytes."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numkong
@@ -12,14 +13,13 @@ SCALE = 135
 LARGEST = 127
 
 
+@dataclass(frozen=True)
 class Anchors:
-    def __init__(self, stored: NDArray[np.int8]) -> None:
-        self.stored = stored
-        self._packed = numkong.dots_pack(stored)
+    stored: NDArray[np.int8]
 
     @classmethod
     def of(cls, vectors: Floats) -> Self:
-        return cls(np.ascontiguousarray(np.round(vectors * SCALE).clip(-LARGEST, LARGEST), dtype=np.int8))
+        return cls(_as_bytes(vectors, SCALE))
 
     def as_floats(self) -> Floats:
         """Weights are fitted to the rounded vectors: rounding them afterwards adds up to real noise."""
@@ -27,7 +27,10 @@ class Anchors:
 
     def similarities(self, vectors: Floats) -> Floats:
         """A row for each vector, and a column for each example."""
-        steps = np.abs(vectors).max(axis=1, keepdims=True) / LARGEST
-        rounded = np.ascontiguousarray(np.round(vectors / steps), dtype=np.int8)
-        products = np.asarray(numkong.dots_packed(rounded, self._packed))
-        return np.asarray(np.multiply(products, steps / SCALE, dtype=np.float32))
+        scale = LARGEST / float(np.abs(vectors).max())
+        products = numkong.dots_packed(self.stored, numkong.dots_pack(_as_bytes(vectors, scale)))
+        return np.asarray(np.multiply(np.asarray(products).T, 1 / (scale * SCALE), dtype=np.float32))
+
+
+def _as_bytes(vectors: Floats, scale: float) -> NDArray[np.int8]:
+    return np.ascontiguousarray(np.round(vectors * scale).clip(-LARGEST, LARGEST), dtype=np.int8)

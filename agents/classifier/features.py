@@ -31,7 +31,9 @@ def spelling(text: str) -> Buckets:
         runs = (runs[:-1] + letters[length - 1 :]) * _MULTIPLIER
         if length in RUN_LENGTHS:
             hashes.append(runs)
-    return np.unique(np.concatenate(hashes) >> _SHIFT).astype(np.int64)
+    filled = np.zeros(BUCKETS, dtype=bool)
+    filled[np.concatenate(hashes) >> _SHIFT] = True
+    return np.flatnonzero(filled)
 
 
 def strengths(buckets: Buckets, rarity: NDArray[np.float32]) -> NDArray[np.float32]:
