@@ -12,7 +12,7 @@ from psycopg.rows import DictRow
 
 from agents import graph
 from agents.state import Decision, State
-from knowledge.models import Shop
+from config import kept
 
 STEP_LIMIT = 25
 
@@ -49,7 +49,7 @@ class Threads:
 
     def _run(self, thread_id: str, given: State | Command[Any]) -> Standing:
         # Stored only on pausing or ending. Every node is safe to repeat, so a crash just starts again.
-        with Shop.held():
+        with kept.checked():
             stored = self._graph.invoke(given, _config(thread_id), durability="exit", version="v2")
         # It raises unless the checkpoint was written, so there is no need to read that back.
         return Standing(stored.value, stored.interrupts[0].id if stored.interrupts else None, midway=False)

@@ -27,10 +27,10 @@ def submit(pool: str, work: Callable[[], T], *, threads: int = 1) -> Future[T]:
         return work()
 
     executor = _pools.setdefault(pool, ThreadPoolExecutor(threads, thread_name_prefix=pool))
-    return executor.submit(with_a_live_connection)
+    return executor.submit(copy_context().run, with_a_live_connection)
 
 
 def in_own_thread(name: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     if threading.current_thread() is threading.main_thread():
         return work(*args, **kwargs)
-    return submit(name, partial(copy_context().run, work, *args, **kwargs)).result()
+    return submit(name, partial(work, *args, **kwargs)).result()

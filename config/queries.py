@@ -18,6 +18,10 @@ from django.db.models.query import FlatValuesListIterable, ModelIterable, Values
 Row = TypeVar("Row")
 Arguments = TypeVarTuple("Arguments")
 
+# Selected by a statement that is its own transaction, it commits without waiting for the disk. All
+# see the change at once, and only a crash of Postgres itself, before any ordinary commit, undoes it.
+NO_DISK_WAIT = "set_config('synchronous_commit', 'off', true)"
+
 
 def prepared(query: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Arguments], list[Row]]:
     """Turns a function that returns a queryset into one that returns its rows.

@@ -2,8 +2,10 @@
 
 import re
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from config.kept import kept
 from config.queries import prepared
 from knowledge.models import Rule
 from knowledge.text import fold
@@ -20,6 +22,7 @@ def rules_for(*, sender: str, subject: str, text: str) -> list[Rule]:
     return [rule for rule in rules if _applies(rule, sender.lower(), content)]
 
 
+@kept(Rule, User)  # a rule remembers its assignee
 @prepared
 def _active_rules() -> QuerySet[Rule]:
     return Rule.objects.filter(active=True)

@@ -6,6 +6,7 @@ from string import Template
 from django.db import transaction
 from django.db.models import QuerySet
 
+from config.kept import kept
 from config.queries import prepared
 from knowledge import languages
 from knowledge.models import Wording
@@ -26,6 +27,7 @@ def current(language: str) -> dict[str, str]:
     return shipped(language) | dict(_rewritten(language))
 
 
+@kept(Wording)
 @prepared
 def _rewritten(language: str) -> QuerySet[Wording, tuple[str, str]]:
     return Wording.objects.filter(language=language).values_list("key", "text")

@@ -1,12 +1,15 @@
 """Which times are free, and why another is not."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from config.queries import prepared
+from scheduling import agenda
 from scheduling.calendars.busy import busy_times
 from scheduling.errors import CalendarError, Reason
 from scheduling.models import CalendarChange, Meeting
@@ -38,16 +41,14 @@ def free_slots(
     searched = _search_period(start, end)
     soonest = timezone.now() + timetable.notice
     named = (Period.lasting(moment, length) for moment in also if searched.start <= moment < searched.end)
-    slots = sorted(
-        slot
-        for slot in {*timetable.slots(searched, length), *filter(timetable.is_open, named)}
-        if slot.start >= soonest
-    )
+    possible = (*timetable.slots(searched, length), *filter(timetable.is_open, named))
+    by_start = {slot.start: slot for slot in possible if slot.start >= soonest}
+    slots = [by_start[moment] for moment in sorted(by_start)]
     if not slots:
         return []
     around = Period(slots[0].start, slots[-1].end).widened(timetable.buffer)
     busy = [*busy_times(around, ignored_uid=their_uid), *_promised(around, attendee, moving)]
-    return [slot.start.astimezone(timetable.zone) for slot in slots if _is_clear(slot, busy, timetable)]
+    return [slot.start.astimezone(timetable.zone) for slot in _clear(slots, busy, timetable)]
 
 
 def check_open(period: Period, timetable: Timetable, *, with_notice: bool) -> None:
@@ -67,10 +68,10 @@ def check_untaken(
 ) -> None:
     """`elsewhere` is what the connected calendars hold, read beforehand so that no lock waits on them."""
     when = _label(period, timetable)
-    if Meeting.objects.filter(status=Meeting.Status.BOOKED, attendee=attendee, start=period.start).exists():
+    if any(meeting.start == period.start for meeting in agenda.meetings(attendee, period.start, period.end)):
         raise CalendarError(Reason.ALREADY_BOOKED, f"{attendee} already has a meeting at {when}.")
     busy = [*elsewhere, *_promised(period.widened(timetable.buffer), attendee, moving)]
-    if not _is_clear(period, busy, timetable):
+    if not _clear([period], busy, timetable):
         raise CalendarError(Reason.TAKEN, f"{when} is taken.")
 
 
@@ -111,8 +112,13 @@ def _holds(
     return held.exclude(attendee=but_for).values_list("start", "end")
 
 
-def _is_clear(slot: Period, busy: Iterable[Period], timetable: Timetable) -> bool:
-    return not any(map(slot.widened(timetable.buffer).overlaps, busy))
+def _clear(slots: list[Period], busy: Iterable[Period], timetable: Timetable) -> list[Period]:
+    """The slots are of one length and in order, so those that a busy time overlaps lie together."""
+    clear = list(slots)
+    for period in (period.widened(timetable.buffer) for period in busy):
+        first = bisect_right(clear, period.start, key=attrgetter("end"))
+        del clear[first : bisect_left(clear, period.end, key=attrgetter("start"))]
+    return clear
 
 
 def _label(period: Period, timetable: Timetable) -> str:

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from config.queries import prepared
+from config.saving import save
 from scheduling import availability
 from scheduling.calendars.busy import busy_times
 from scheduling.calendars.writing import write_meeting
@@ -54,12 +55,10 @@ def propose(proposal: Proposal, *, reference: str | None) -> CalendarChange:
             return change
         _check_against_ours(change, timetable, elsewhere)
         change.held_until = None if change.kind == Kind.CANCEL else timezone.now() + timetable.hold
-        if change.pk:
-            change.save(update_fields=["held_until"])
-        else:
+        if not change.pk:
             change.reference, change.outside = reference or f"outside:{uuid.uuid4()}", reference is None
             withdraw(change.reference)
-            change.save()
+        save(change, "held_until")
     return change
 
 
@@ -195,8 +194,7 @@ def _check_against_others(change: CalendarChange, timetable: Timetable, *, with_
 
 
 def _check_against_ours(change: CalendarChange, timetable: Timetable, elsewhere: list[Period]) -> None:
-    cancelled = Meeting.objects.filter(status=Meeting.Status.CANCELLED)
-    if change.meeting_id and cancelled.filter(pk=change.meeting_id).exists():
+    if change.meeting_id and Meeting.objects.filter(pk=change.meeting_id, status=Meeting.Status.CANCELLED):
         raise CalendarError(Reason.NOT_FOUND, f"Meeting {change.meeting_id} has been cancelled.")
     if change.kind != Kind.CANCEL:
         period = Period(change.start, change.end)

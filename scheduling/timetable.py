@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 
+from config.kept import kept
 from config.queries import prepared
 from knowledge.models import Shop
 from scheduling.models import Calendar, ClosedDay, OpeningHours
@@ -51,21 +52,24 @@ class Timetable:
     def slots(self, within: Period, length: timedelta) -> Iterator[Period]:
         """The times that may be offered, counted from each opening, that start within the period."""
         day, last = (moment.astimezone(self.zone).date() for moment in (within.start, within.end))
+        step = min(self.length, LONGEST_STEP)
         while day <= last:
             for hours in self.open_periods(day):
-                slot = Period.lasting(hours.start, length)
-                while hours.contains(slot):
-                    if within.start <= slot.start < within.end:
-                        yield slot
-                    slot = Period.lasting(slot.start + min(self.length, LONGEST_STEP), length)
+                start = hours.start
+                while (end := start + length) <= hours.end:
+                    if within.start <= start < within.end:
+                        yield Period(start, end)
+                    start += step
             day += timedelta(days=1)
 
 
+@kept(OpeningHours)
 @prepared
 def _opening_hours() -> QuerySet[OpeningHours, tuple[int, time, time]]:
     return OpeningHours.objects.values_list("weekday", "opens", "closes")
 
 
+@kept(ClosedDay)
 @prepared
 def _closed_days() -> QuerySet[ClosedDay]:
     return ClosedDay.objects.all()

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.gaps import gaps_in
 from agents.state import BUILT_IN, InventoryFinding, Reading, products_named
-from config.queries import prepared
+from config.kept import kept
 from knowledge.models import CatalogueSource
 from triage.models import Approval, AutoReplyRule, Draft, Message, Outgoing
 from triage.models.auto_replies import CATEGORIES
@@ -46,7 +46,7 @@ def create_rules(**_signal: object) -> None:
 def qualifies(approval: Approval) -> bool:
     """Approve in the same transaction: its lock keeps two workers from passing the cap together."""
     reading, message = approval.run.reading, approval.run.message
-    caps = dict(_locked_caps())
+    caps = _locked_caps() if _any_enabled() else {}
     if message is None or not reading["categories"] or not set(reading["categories"]) <= set(caps):
         return False
     draft = approval.current_draft()
@@ -63,9 +63,14 @@ def qualifies(approval: Approval) -> bool:
     )
 
 
-@prepared
-def _locked_caps() -> QuerySet[AutoReplyRule, tuple[str, int]]:
-    return AutoReplyRule.objects.select_for_update().filter(enabled=True).values_list("category", "daily_cap")
+@kept(AutoReplyRule)
+def _any_enabled() -> bool:
+    return AutoReplyRule.objects.filter(enabled=True).exists()
+
+
+def _locked_caps() -> dict[str, int]:
+    enabled = AutoReplyRule.objects.select_for_update().filter(enabled=True)
+    return dict(enabled.values_list("category", "daily_cap"))
 
 
 def track_record(category: str) -> TrackRecord:

@@ -9,21 +9,25 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import close_old_connections, connection, transaction
+from django.db import close_old_connections, transaction
 from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
+from config.queries import NO_DISK_WAIT, Statement
+
 MAIL = "mailroom"
 APPROVALS = "approvals"
 AHEAD = timedelta(days=365)
 
-_TAKE_THE_NEXT = """
+# If Postgres loses either in a crash, the task only runs again.
+_TAKE_THE_NEXT = Statement(f"""
     UPDATE django_q_ormq SET lock = %s WHERE id = (
         SELECT id FROM django_q_ormq WHERE key = %s AND lock < %s ORDER BY lock LIMIT 1 FOR UPDATE SKIP LOCKED
-    ) RETURNING id, payload
-"""
+    ) RETURNING id, payload, {NO_DISK_WAIT}
+""")
+_DELETE = Statement(f"DELETE FROM django_q_ormq WHERE id = %s RETURNING {NO_DISK_WAIT}")
 
 
 class Broker(ORM):
@@ -37,12 +41,15 @@ class Broker(ORM):
         close_old_connections()
         options: dict[str, Any] = settings.Q_CLUSTER
         now = timezone.now()
-        with connection.cursor() as cursor:
-            cursor.execute(_TAKE_THE_NEXT, [now + timedelta(seconds=options["retry"]), self.list_key, now])
-            taken = list(cursor.fetchall())
+        rows = _TAKE_THE_NEXT.run([now + timedelta(seconds=options["retry"]), self.list_key, now])
+        taken = [row[:2] for row in rows.fetchall()]
         if not taken:
             time.sleep(options["poll"])
         return taken
+
+    def delete(self, task_id: int) -> None:
+        self.get_connection()  # which replaces a dead one
+        _DELETE.run([task_id])
 
 
 class _AheadBroker(Broker):

@@ -19,13 +19,13 @@ from knowledge.wording import Phrases
 from scheduling import changes
 from triage import answering, approvals, auto_replies, outbox, queues, status
 from triage.mail.compose import reply_subject
-from triage.models import Approval, Conversation, Draft, Event, Message, Run
+from triage.models import Approval, Conversation, Draft, Event, Message, Outgoing, Run
 
 
 def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
     state = standing.state
     with status.changing(run.conversation_id) as conversation:
-        [(finished_at, approval_id, drafted_before)] = _as_stored(run.pk)
+        [(finished_at, approval_id, has_a_past)] = _as_stored(run.pk)
         approval = Approval.objects.get(pk=approval_id) if approval_id else None
         first_time = approval is None
         if first_time and finished_at:  # a person corrected the category meanwhile
@@ -36,7 +36,7 @@ def reconcile(run: Run, standing: Standing, threads: Threads) -> None:
             if first_time and not run.reopens_id:
                 _describe(conversation, run, state["reading"])
             if standing.interrupt_id:
-                _pause(conversation, run, approval, standing, drafted_before=drafted_before)
+                _pause(conversation, run, approval, standing, has_a_past=has_a_past)
             else:
                 _end(conversation, run, approval, state)
         save(run, "reading", "steps", "finished_at", "error")
@@ -61,8 +61,10 @@ def set_aside(run: Run, why: str, threads: Threads) -> None:
 
 @prepared
 def _as_stored(run_id: int) -> QuerySet[Run, tuple[datetime | None, int | None, bool]]:
-    any_draft = Exists(Approval.objects.filter(conversation=OuterRef("conversation")))
-    return Run.objects.filter(pk=run_id).values_list("finished_at", "approval", any_draft)
+    """The last column: whether the shop has drafted or written anything in the conversation."""
+    ours = Approval.objects.all(), Outgoing.objects.all(), Message.objects.filter(ours=True)
+    drafted, queued, sent = (Exists(rows.filter(conversation=OuterRef("conversation"))) for rows in ours)
+    return Run.objects.filter(pk=run_id).values_list("finished_at", "approval", drafted | queued | sent)
 
 
 def _describe(conversation: Conversation, run: Run, reading: Reading) -> None:
@@ -83,7 +85,7 @@ def _pause(
     approval: Approval | None,
     standing: Standing,
     *,
-    drafted_before: bool,
+    has_a_past: bool,
 ) -> None:
     state, written = standing.state, standing.state["draft"]
     text = written.get("edited", written["body"])
@@ -97,12 +99,12 @@ def _pause(
         _release(state)
         _finish(run, Message.Status.NEEDS_PERSON, refusal)
         return
-    elif _answered_meanwhile(conversation, run):
+    elif has_a_past and _answered_meanwhile(conversation, run):
         _release(state)
         _finish(run, Message.Status.SUPERSEDED)
         return
     else:
-        before = _withdraw_earlier_draft(conversation, run, change) if drafted_before else None
+        before = _withdraw_earlier_draft(conversation, run, change) if has_a_past else None
         if before and before.edited and not run.reopens_id:
             phrases = Phrases(state["reading"]["language"])
             text = carry_edits(base=before.body, edited=before.text, fresh=text, phrases=phrases)

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from agents import GRAPH_VERSION
 from agents.checkpoints import Standing, Threads
 from agents.specialists import cause
+from config import kept
 from config.outages import DATABASE_DOWN
 from config.saving import save
-from knowledge.models import Shop
 from scheduling import changes
 from triage import backlog, briefing, mailboxes, reconciling, status
 from triage.locks import conversation_lock
@@ -45,11 +45,11 @@ def _start(run: Run, threads: Threads) -> None:
         return
     # Counted first, because a mail that kills the worker leaves no later chance.
     run.attempts += 1
-    save(run, "attempts")
+    save(run, "attempts", wait_for_disk=False)
     try:
         if run.attempts > 1:
             threads.delete(run.thread)
-        with Shop.held():
+        with kept.checked():
             reconciling.reconcile(run, threads.start(run.thread, briefing.starting_state(run)), threads)
     except DATABASE_DOWN:
         raise

@@ -15,13 +15,13 @@ from agents.mcp import credentials, results
 from knowledge import languages
 from knowledge.models import Shop
 from knowledge.text import storable
-from scheduling import availability, changes, itip, responses
+from scheduling import agenda, availability, changes, itip, responses
 from scheduling.errors import CalendarError, Reason
 from scheduling.models import Calendar, CalendarChange, Meeting
 from scheduling.models.hours import LONGEST_MINUTES, SHORTEST_MINUTES
 from scheduling.periods import YEARS
 
-MOST_LISTED = 500
+FOR_EVER = datetime(YEARS.stop, 1, 1, tzinfo=UTC)
 
 Moment = Annotated[
     str, Field(description="ISO 8601, like 2027-03-09T15:00:00-03:00. With no offset, in the shop's zone.")
@@ -74,24 +74,20 @@ def list_meetings(
     With `change_id`, give only that proposal, whatever became of it, and its meeting.
     """
     shop = Shop.current()
-    whose = {"attendee": _one_line(attendee).lower()} if attendee else {}
-    since = _moment(start) if start else timezone.now()
-    meetings = Meeting.objects.filter(status=Meeting.Status.BOOKED, end__gt=since, **whose)
-    if end:
-        meetings = meetings.filter(start__lt=_moment(end))
-    proposals = CalendarChange.objects.waiting().filter(**whose).order_by("-pk")
+    since, until = _moment(start) if start else timezone.now(), _moment(end) if end else FOR_EVER
     if change_id:
-        proposals, meetings = (
-            CalendarChange.objects.filter(pk=change_id),
-            Meeting.objects.filter(changes=change_id),
-        )
+        proposals = list(CalendarChange.objects.filter(pk=change_id))
+        meetings = list(Meeting.objects.filter(changes=change_id))
         if not proposals:
             raise CalendarError(Reason.NOT_FOUND, f"There is no change {change_id}.")
+    else:
+        whose = _one_line(attendee).lower() or agenda.EVERYONE
+        proposals, meetings = agenda.proposals(whose), agenda.meetings(whose, since, until)
     location = Calendar.current().location
     return results.Agenda(
         time_zone=shop.timezone,
-        meetings=[_meeting_result(meeting, shop) for meeting in meetings[:MOST_LISTED]],
-        proposals=[_proposal_result(change, shop, location) for change in proposals[:MOST_LISTED]],
+        meetings=[_meeting_result(meeting, shop) for meeting in meetings],
+        proposals=[_proposal_result(change, shop, location) for change in proposals],
     )
 
 

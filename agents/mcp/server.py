@@ -16,8 +16,8 @@ from pydantic import AnyHttpUrl
 
 from agents import threads
 from agents.mcp import calendar_tools, credentials, shop_tools
+from config import kept
 from config.errors import MailroomError
-from knowledge.models import Shop
 from scheduling.errors import CalendarError
 
 INSTRUCTIONS = """\
@@ -82,7 +82,8 @@ def build(*, url: str | None = None) -> MCPServer[None]:
 def _served(tool: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(tool)
     async def serve(*args: Any, **kwargs: Any) -> Any:
-        running = threads.submit("tools", partial(Shop.held()(tool), *args, **kwargs), threads=TOOL_THREADS)
+        work = partial(kept.checked()(tool), *args, **kwargs)
+        running = threads.submit("tools", work, threads=TOOL_THREADS)
         # The library hides the message of anything but a ToolError.
         try:
             return await asyncio.wrap_future(running)

@@ -154,6 +154,7 @@ def _refused(
         raise error
     named = case.meetings[0] if error.reason == Reason.NOT_FOUND and case.meetings else start
     why = notice(remarks.REFUSALS[error.reason], when=remarks.when(named, case.shop_zone))
+    calendar.release_hold()
     return planning.after_refusal(case, start, error.reason, calendar), [why]
 
 

@@ -62,7 +62,6 @@ def proposed(case: Case, proposal: ProposalResult) -> MeetingFinding:
 
 
 def after_refusal(case: Case, start: datetime, reason: Reason, calendar: Calendar) -> MeetingFinding:
-    calendar.release_hold()
     if reason == Reason.NOT_FOUND:
         return finding(
             case.having(situation=Situation.NO_MEETING, kind="book", meeting_id=None, meetings=[]), "none"

@@ -32,7 +32,7 @@ def is_private() -> bool:
 
 
 def django_settings() -> dict[str, Any]:
-    engine = "django.db.backends.postgresql"
+    engine = "config.backend"
     if is_private():
         return {"ENGINE": engine, "NAME": "postgres", "USER": USER, "HOST": str(_socket_folder())}
     if not os.environ["DATABASE_URL"].startswith(("postgres://", "postgresql://")):

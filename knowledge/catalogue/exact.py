@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from config.kept import kept
 from config.queries import prepared
 from knowledge import languages
 from knowledge.catalogue import terms
@@ -65,6 +66,6 @@ def learnt_in(tokens: Sequence[terms.Token]) -> dict[Span, Product]:
     return {span: alias.product for alias in aliases for span in spans[alias.key]}
 
 
-@prepared
-def _any_alias() -> QuerySet[LearntAlias, int]:
-    return LearntAlias.objects.values_list("pk", flat=True)[:1]
+@kept(LearntAlias)
+def _any_alias() -> bool:
+    return LearntAlias.objects.exists()

@@ -1,8 +1,5 @@
 """The shop's profile and its own wording."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel.numbers import is_currency
@@ -10,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from config.kept import kept
 from config.queries import prepared
 from knowledge import languages
 
@@ -63,26 +61,14 @@ class Shop(models.Model):
     @staticmethod
     def current() -> "Shop":
         """The profile, or an unsaved one with the defaults until the owner fills it in."""
-        return _held.get() or next(iter(_shops()), None) or Shop()
-
-    @staticmethod
-    @contextmanager
-    def held() -> Iterator[None]:
-        """Every agent needs the profile, and one reading of it serves a whole run."""
-        token = _held.set(Shop.current())
-        try:
-            yield
-        finally:
-            _held.reset(token)
+        return next(iter(_shops()), None) or Shop()
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
 
-_held: ContextVar[Shop | None] = ContextVar("the profile during a run", default=None)
-
-
+@kept(Shop)
 @prepared
 def _shops() -> models.QuerySet[Shop]:
     return Shop.objects.all()

@@ -8,6 +8,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from config.encryption import EncryptedTextField
+from config.kept import kept
 from config.queries import prepared
 
 SHORTEST_MINUTES, LONGEST_MINUTES = 5, 480
@@ -56,6 +57,7 @@ class Calendar(models.Model):
         return next(iter(_calendars()), None) or Calendar()
 
 
+@kept(Calendar)
 @prepared
 def _calendars() -> models.QuerySet[Calendar]:
     return Calendar.objects.all()

@@ -21,7 +21,7 @@ from knowledge.models import Product
 from scheduling.errors import CalendarError, Reason
 from scheduling.models import CalendarChange, Meeting
 from tests import flow
-from tests.meetings import ANA, SAT, TUE, at
+from tests.meetings import ANA, BEN, SAT, TUE, at, book, propose
 from triage import proposals, runs
 from triage.models import Approval, Conversation, Outgoing
 
@@ -175,3 +175,15 @@ def test_a_missing_or_wrong_token_is_turned_away(url, settings, monkeypatch):
 def test_the_command_says_when_its_port_is_in_use():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CommandError, match="Cannot listen"):
         call_command("mcp", "--http", "--port", taken.getsockname()[1])
+
+
+def test_the_agenda_is_one_attendees_or_everyones():
+    book(at(TUE, 10), ANA), book(at(TUE, 11), BEN), propose(at(TUE, 12), BEN)
+
+    def listed(**arguments):
+        agenda = client.call("list_meetings", arguments)
+        return [[entry["attendee"] for entry in agenda[part]] for part in ("meetings", "proposals")]
+
+    assert listed() == [[ANA, BEN], [BEN]]
+    assert listed(attendee=ANA.upper()) == [[ANA], []]
+    assert listed(end=at(TUE, 11).isoformat()) == [[ANA], [BEN]]
