@@ -41,8 +41,9 @@ def _locked(conversation_id: int) -> QuerySet[Conversation]:
 
 
 @prepared
-def _live_approval(conversation_id: int) -> QuerySet[Approval]:
-    return Approval.objects.filter(conversation=conversation_id, state__in=Approval.LIVE)
+def _approvals(conversation_id: int) -> QuerySet[Approval]:
+    """Of any state: asked for the live one, Postgres may look through every draft that waits."""
+    return Approval.objects.filter(conversation=conversation_id).only("state", "needs_person", "decision")
 
 
 @prepared
@@ -66,7 +67,7 @@ def _sum_up(conversation: Conversation) -> None:
 
 
 def _status(conversation: Conversation, messages: Sequence[Message], open_mail: Sequence[Message]) -> Status:
-    if approval := next(iter(_live_approval(conversation.pk)), None):
+    if approval := next((own for own in _approvals(conversation.pk) if own.state in Approval.LIVE), None):
         if approval.state == Approval.State.OPEN:
             return Status.NEEDS_PERSON if approval.needs_person else Status.TO_APPROVE
         return Status.SENDING if approval.verdict == "approve" else Status.WORKING

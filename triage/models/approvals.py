@@ -35,7 +35,9 @@ class Run(models.Model):
     objects = RunQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=models.Q(finished_at=None), name="run_unfinished")]
+        indexes = [
+            models.Index(fields=["conversation"], condition=models.Q(finished_at=None), name="run_unfinished")
+        ]
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
