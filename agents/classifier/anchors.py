@@ -1,6 +1,5 @@
 """The examples' vectors. Every mail is compared with all of them, so they are multiplied as bytes."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numkong
@@ -12,10 +11,15 @@ from agents.classifier.inputs import Floats
 SCALE = 135
 LARGEST = 127
 
+# For vectors this short, its AVX-VNNI code is twice as quick as the AVX-512 code that it would choose.
+if numkong.get_capabilities().get("alder"):
+    numkong.disable_capability("icelake")
 
-@dataclass(frozen=True)
+
 class Anchors:
-    stored: NDArray[np.int8]
+    def __init__(self, stored: NDArray[np.int8]) -> None:
+        self.stored = stored
+        self._packed = numkong.dots_pack(stored)
 
     @classmethod
     def of(cls, vectors: Floats) -> Self:
@@ -28,8 +32,8 @@ class Anchors:
     def similarities(self, vectors: Floats) -> Floats:
         """A row for each vector, and a column for each example."""
         scale = LARGEST / float(np.abs(vectors).max())
-        products = numkong.dots_packed(self.stored, numkong.dots_pack(_as_bytes(vectors, scale)))
-        return np.asarray(np.multiply(np.asarray(products).T, 1 / (scale * SCALE), dtype=np.float32))
+        products = np.asarray(numkong.dots_packed(_as_bytes(vectors, scale), self._packed))
+        return np.asarray(np.multiply(products, 1 / (scale * SCALE), dtype=np.float32))
 
 
 def _as_bytes(vectors: Floats, scale: float) -> NDArray[np.int8]:

@@ -50,7 +50,7 @@ class Network:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
-            parts: dict[str, Any] = {name: Anchors(np.ascontiguousarray(stored[name])) for name in ANCHORS}
+            parts: dict[str, Any] = {name: Anchors(stored[name]) for name in ANCHORS}
             return cls(**parts, **{name: stored[name].astype(np.float32) for name in cls._floats()})
 
     @classmethod
