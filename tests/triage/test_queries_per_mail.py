@@ -27,9 +27,9 @@ def queries(monkeypatch):
 def test_a_mail_takes_few_queries_and_few_of_them_are_planned_anew(shop, queries):
     update_product("WEB-1", name="Webcam Full HD", price=Decimal("120.00"), stock=12)
     limits = {
-        "Hello, what is the price of 3 webcams?": ("awaiting_approval", 45, 10),
-        "Could we have a meeting next week?": ("awaiting_approval", 53, 13),
-        "Thank you, everything arrived safely!": ("filed", 32, 7),
+        "Hello, what is the price of 3 webcams?": ("awaiting_approval", 29, 4),
+        "Could we have a meeting next week?": ("awaiting_approval", 27, 2),
+        "Thank you, everything arrived safely!": ("filed", 23, 2),
     }
     for number, (text, (status, in_all, planned_anew)) in enumerate(limits.items()):
         flow.arrive(text, sender=f"first{number}@example.org")  # connects, and reads what a process keeps
