@@ -13,7 +13,9 @@ from config.services.lease import Lease, private_folder
 HOST = "127.0.0.1"
 # What the `chroma` script does, without importing the 100 MB Python client.
 SERVER = """
-import contextlib, sys, chromadb_rust_bindings
+import contextlib, os, sys, chromadb_rust_bindings
+for name in [name for name in os.environ if name.upper().startswith("CHROMA_")]:
+    del os.environ[name]  # meant for some other Chroma, it would outrank our options
 with contextlib.suppress(KeyboardInterrupt):
     chromadb_rust_bindings.cli(["chroma", *sys.argv[1:]])
 """

@@ -6,6 +6,7 @@ import sys
 import psutil
 import pytest
 
+from config.services.chroma import free_port
 from tests.installation import Installation
 
 HOLD = "from config.services import chroma; print(chroma.url(), flush=True); input()"
@@ -61,3 +62,10 @@ def test_a_wrong_setting_is_named_without_a_traceback(installation, variables, c
     assert done.returncode == 1
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_another_chromas_variables_do_not_reach_the_private_one(tmp_path, installation):
+    theirs = Installation(installation.home, CHROMA_PERSIST_PATH=str(tmp_path), CHROMA_PORT=str(free_port()))
+    with hold_servers(theirs) as user:
+        user.communicate(b"\n")
+    assert not any(tmp_path.iterdir())
