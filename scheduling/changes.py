@@ -55,10 +55,12 @@ def propose(proposal: Proposal, *, reference: str | None) -> CalendarChange:
             return change
         _check_against_ours(change, timetable, elsewhere)
         change.held_until = None if change.kind == Kind.CANCEL else timezone.now() + timetable.hold
-        if not change.pk:
+        if change.pk:
+            save(change, "held_until")
+        else:
             change.reference, change.outside = reference or f"outside:{uuid.uuid4()}", reference is None
             withdraw(change.reference)
-        save(change, "held_until")
+            save(change)
     return change
 
 

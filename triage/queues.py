@@ -21,7 +21,7 @@ MAIL = "mailroom"
 APPROVALS = "approvals"
 AHEAD = timedelta(days=365)
 
-# If Postgres loses either in a crash, the task only runs again.
+# Each is a transaction of its own. If Postgres loses one in a crash, the task only runs again.
 _TAKE_THE_NEXT = Statement(f"""
     UPDATE django_q_ormq SET lock = %s WHERE id = (
         SELECT id FROM django_q_ormq WHERE key = %s AND lock < %s ORDER BY lock LIMIT 1 FOR UPDATE SKIP LOCKED

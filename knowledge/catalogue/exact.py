@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from config.kept import kept
 from config.queries import prepared
 from knowledge import languages
 from knowledge.catalogue import terms
@@ -66,6 +65,6 @@ def learnt_in(tokens: Sequence[terms.Token]) -> dict[Span, Product]:
     return {span: alias.product for alias in aliases for span in spans[alias.key]}
 
 
-@kept(LearntAlias)
-def _any_alias() -> bool:
-    return LearntAlias.objects.exists()
+@prepared
+def _any_alias() -> QuerySet[LearntAlias, int]:
+    return LearntAlias.objects.values_list("pk", flat=True)[:1]
