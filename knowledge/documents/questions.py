@@ -44,6 +44,11 @@ class Need:
     def place(self) -> bool:
         return any(map(places.is_place, self.meanings))
 
+    @property
+    def share(self) -> float:
+        """Of the weight that its rarity gives it. "Do you accept Pix?" is about Pix, not about accepting."""
+        return 0.2 if self.meanings == ("#accept",) else 1.0
+
     def met_by(self, terms: frozenset[str]) -> float:
         shared = terms.intersection(self.terms)
         return max(map(self.terms.__getitem__, shared)) if shared else 0.0

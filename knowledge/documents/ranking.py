@@ -24,6 +24,7 @@ ORDER = {
     "goods_around": 2.2,
     "in_one_sentence": 3.5,
     "in_headings": 0.6,
+    "named_in_headings": 1.3,
     "in_title": 2.8,
     "context_met": 1.3,
     "met": 3.4,
@@ -86,6 +87,7 @@ def _signs(profile: Profile, found: Shortlist) -> Signs:
     context = [need for need in found.needs if not need.asked]
     topics = [need for need in found.needs if need.topic]
     asked_topics = [need for need in topics if need.asked]
+    named = [need for need in asked if not need.meanings and need.met_by(profile.headings) == 1]
     question = found.question
     whole, met = profile.whole, _met(asked, profile.whole)
     place = max((need.met_by(whole) for need in found.needs if need.place), default=0.0)
@@ -99,6 +101,7 @@ def _signs(profile: Profile, found: Shortlist) -> Signs:
         "goods_around": goods.shared(". ".join(question.context), question.language, profile.goods),
         "in_one_sentence": max(_share(found.needs, terms | profile.headings) for terms in profile.sentences),
         "in_headings": _share(found.needs, profile.headings),
+        "named_in_headings": _weight(named) / (_weight(asked) or 1),
         "in_title": _share(topics, profile.title),
         "context_met": _met(context, whole) / (1 + _weight(found.needs)),
         "met": math.log1p(met),

@@ -114,7 +114,7 @@ def _weigh(index: SearchIndex, needs: list[Need]) -> None:
         for term, strength in sorted(need.terms.items(), key=lambda entry: entry[1]):
             need.passages.update(dict.fromkeys(holders[term], strength))
         frequency = max(1.0, sum(strength**2 for strength in need.passages.values()))
-        need.weight = max(0.05, math.log(total / frequency) / math.log(total))
+        need.weight = need.share * max(0.05, math.log(total / frequency) / math.log(total))
 
 
 def _candidates(

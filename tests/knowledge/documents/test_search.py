@@ -27,6 +27,18 @@ def test_a_question_in_any_language_gets_the_part_that_answers():
     assert all(hit.answers and hit.text in DELIVERY + RETURNS for hit in best.values())
 
 
+def test_do_you_accept_is_about_the_thing_that_is_named(settings):
+    policies = Path(settings.BASE_DIR, "triage", "sample", "shop", "policies")
+    indexed(**{path.stem: path.read_text(encoding="utf-8") for path in policies.glob("*.md")})
+    expected = {
+        "Gostaria de saber se vocês aceitam pix": "Pix",
+        "Do you accept Pix?": "Pix",
+        "Aceitam boleto?": "Boleto bancário",
+        "Aceitam Visa?": "Cartão de crédito",
+    }
+    assert {question: search(question)[0].heading for question in expected} == expected
+
+
 def test_it_does_not_answer_what_the_documents_never_mention():
     indexed(delivery=DELIVERY, returns=RETURNS)
     for question in [
