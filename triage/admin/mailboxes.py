@@ -78,7 +78,7 @@ class MailboxAdmin(ModelAdmin):
     @display(label={"ok": "success", "connect": "warning", "broken": "danger"})
     def condition(self, mailbox: Mailbox) -> tuple[str, object]:
         if mailbox.needs_connecting:
-            return "connect", _("Reconnect")
+            return "connect", _("Not connected")
         if problem_with(mailbox):
             return "broken", _("Not fetching")
         if not mailbox.receives:

@@ -88,7 +88,7 @@ def access_token(mailbox: Mailbox) -> str:
             except GrantWithdrawnError:
                 disconnect(current)
     if not current.refresh_token:
-        text = _("%(address)s must be reconnected: its sign-in is missing, has expired or was withdrawn.")
+        text = _("%(address)s is not connected: its sign-in is missing, has expired or was withdrawn.")
         raise LoginError(text % {"address": mailbox.address})
     return current.access_token
 

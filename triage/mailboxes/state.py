@@ -38,7 +38,7 @@ def _behind(mailbox_id: int, now: datetime) -> QuerySet[Mailbox, int]:
 def problem_with(mailbox: Mailbox) -> str:
     values = {"address": mailbox.address, "cause": mailbox.fetch_error.rstrip(".") + "."}
     if mailbox.needs_connecting:
-        return _("%(address)s must be reconnected. Until then no mail is fetched or sent there.") % values
+        return _("%(address)s is not connected, so no mail is fetched or sent there.") % values
     if not mailbox.receives:
         return ""
     if mailbox.fetch_error:

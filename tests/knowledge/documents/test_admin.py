@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -18,6 +19,17 @@ def page(name, *args):
 def browser(client, owner):
     client.force_login(owner)
     return client
+
+
+def test_an_empty_list_offers_only_what_can_be_done(browser):
+    def shown(name, **query):
+        return BeautifulSoup(browser.get(page(f"{name}_changelist"), query).text, "lxml").select_one(
+            ".empty-state"
+        )
+
+    assert shown("document").a["href"] == page("document_add")
+    assert shown("unansweredquestion").a is None
+    assert shown("document", q="returns").a.text == "Clear search and filters"
 
 
 def test_uploaded_files_become_searchable(browser):

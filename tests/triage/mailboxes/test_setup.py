@@ -222,9 +222,9 @@ def test_tokens_are_refreshed_and_a_withdrawn_grant_asks_to_reconnect(browser, m
     assert not Mailbox.objects.get().needs_connecting
 
     tokens.down, tokens.refresh_token = False, "withdrawn"
-    with pytest.raises(MailroomError, match="must be reconnected"):
+    with pytest.raises(MailroomError, match="is not connected"):
         fetch_with_expired_token()
-    assert "must be reconnected" in mailboxes.problems()[0]
-    assert "Reconnect" in browser.get(reverse("admin:triage_mailbox_changelist")).text
+    assert "is not connected" in mailboxes.problems()[0]
+    assert "Not connected" in browser.get(reverse("admin:triage_mailbox_changelist")).text
     connect(browser, mailbox, tokens)
     assert mailboxes.problems() == []

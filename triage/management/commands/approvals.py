@@ -61,9 +61,7 @@ class Command(MailroomCommand):
         self._carry_out(approval)
         if approval.state == Approval.State.OPEN:
             changed = " ".join(display(change) for change in approval.current_draft().changes)
-            raise MailroomError(
-                f"Nothing was sent; the draft is back in the queue as a new version. {changed}"
-            )
+            raise MailroomError(f"The draft is back in the queue as a new version, unsent. {changed}")
         if approval.state == Approval.State.DECIDED:
             raise MailroomError("Approved, but it waits until `mailroom up` has caught up with the mailbox.")
         if approval.state != Approval.State.APPROVED:
