@@ -72,7 +72,7 @@ def test_approve_sends_a_text_as_notepad_saves_it(mail, tmp_path):
 def test_approve_fails_and_says_why_when_the_price_changed(mail):
     approval = rows("triage", mail)[0]["approval"]
     update_product("WEB-1", price=Decimal("130.00"))
-    with pytest.raises(CommandError, match=r"Nothing was sent.*130"):
+    with pytest.raises(CommandError, match=r"unsent.*130"):
         rows("approvals", "approve", approval)
     with pytest.raises(CommandError, match="newer version"):
         rows("approvals", "approve", approval, "--draft", 1)
