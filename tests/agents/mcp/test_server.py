@@ -5,17 +5,18 @@ import os
 import socket
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from decimal import Decimal
 
 import httpx2
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, transaction
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from agents.mcp import client, credentials, http, server
+from agents.mcp import client, credentials, http, server, sessions
 from config.errors import MailroomError
 from knowledge.models import Product
 from scheduling.errors import CalendarError, Reason
@@ -166,7 +167,7 @@ def test_a_missing_or_wrong_token_is_turned_away(url, settings, monkeypatch):
     assert httpx2.post(url, json={}, trust_env=False).status_code == 401
 
     settings.MAILROOM_MCP_URL = url
-    monkeypatch.setattr(client, "bearer_token", lambda: "another shop's")
+    monkeypatch.setattr(sessions, "bearer_token", lambda: "another shop's")
     with pytest.raises(CalendarError, match="refused the token") as refusal:
         client.call("list_meetings", {})
     assert refusal.value.reason == Reason.UNREACHABLE
@@ -187,3 +188,25 @@ def test_the_agenda_is_one_attendees_or_everyones():
     assert listed() == [[ANA, BEN], [BEN]]
     assert listed(attendee=ANA.upper()) == [[ANA], []]
     assert listed(end=at(TUE, 11).isoformat()) == [[ANA], [BEN]]
+
+
+def test_calls_from_several_threads_each_get_their_own_answer():
+    book(at(TUE, 10), ANA), book(at(TUE, 11), BEN)
+
+    def attendees(whose):
+        return [
+            meeting["attendee"] for meeting in client.call("list_meetings", {"attendee": whose})["meetings"]
+        ]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(attendees, [ANA, BEN] * 6)) == [[ANA], [BEN]] * 6
+
+
+def test_a_call_that_takes_too_long_is_given_up_and_the_next_is_answered(monkeypatch):
+    with monkeypatch.context() as hurried, transaction.atomic(), connection.cursor() as cursor:
+        hurried.setattr(sessions, "SECONDS", 0.2)
+        cursor.execute(f"LOCK {Meeting._meta.db_table}")
+        with pytest.raises(CalendarError, match="cannot be used: TimeoutError"):
+            client.call("list_meetings", {})
+
+    assert client.call("list_meetings", {})["meetings"] == []
