@@ -41,15 +41,20 @@ def _load_what_reads_mail() -> None:
     for module in ("agents.classifier.reading", "agents.mcp.client", "knowledge.documents.search"):
         importlib.import_module(module)
     from agents.classifier import details, network
-    from knowledge import encoder
+    from agents.scheduler.grammar import second_opinion, tokens
+    from knowledge import encoder, languages
     from knowledge.catalogue import matching
-    from knowledge.documents import matters
+    from knowledge.documents import matters, terms
     from knowledge.languages.detection import detect
 
     network.trained()
     details.weights()
     matters.trained()
     matching.load()
+    second_opinion.weights()
     detect("a word", default="")
+    for code in languages.CODES:
+        terms.terms_in("a word", code)
+        tokens.tokenize("a word", code)
     with suppress(MailroomError):  # each mail will say what is wrong with the encoder
         encoder.tokenizer()
