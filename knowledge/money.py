@@ -1,7 +1,7 @@
 """Amounts and counts in the reader's number format."""
 
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import localedata
 from babel.languages import get_official_languages
@@ -12,6 +12,7 @@ from knowledge import languages
 SYMBOL_FIRST = "¤#,##0.00"
 
 
+@lru_cache(maxsize=256)  # a draft states each price several times
 def format_money(amount: Decimal | str, currency: str, language: str) -> str:
     amount, locale = Decimal(amount), _locale(currency, language)
     # A currency without cents would otherwise round a price that the shop wrote with them.

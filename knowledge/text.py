@@ -1,6 +1,9 @@
 """Small text helpers that every package needs."""
 
+import re
 import unicodedata
+
+NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 def storable(text: str) -> str:
@@ -21,5 +24,8 @@ def fold(text: str) -> str:
     """Lower case without accents, for comparing words as people type them."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(char for char in decomposed if not unicodedata.combining(char))
+    return NOT_ASCII.sub(_unless_accent, unicodedata.normalize("NFKD", text.casefold()))
+
+
+def _unless_accent(char: re.Match[str]) -> str:
+    return "" if unicodedata.combining(char[0]) else char[0]

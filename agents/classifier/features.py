@@ -12,6 +12,8 @@ from knowledge.text import fold, storable
 BUCKETS = 1 << 15
 RUN_LENGTHS = (3, 4, 5)
 
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
+_DIGIT = re.compile(r"\d")
 _TOKEN = re.compile(r"\w+|[?!$€£%@#]")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(64 - 15)
@@ -21,10 +23,9 @@ Buckets = NDArray[np.int64]
 
 def spelling(text: str) -> Buckets:
     """The buckets that the text's runs fall in, each once."""
-    plain = re.sub(r"(?:https?://|www\.)\S+", " httplink ", fold(storable(text)))
-    tokens = _TOKEN.findall(re.sub(r"\d", "0", plain))
+    tokens = _TOKEN.findall(_DIGIT.sub("0", _LINK.sub(" httplink ", fold(storable(text)))))
     terms = [*tokens, *map(" ".join, pairwise(["^", *tokens]))]
-    hashes = [np.array([zlib.crc32(term.encode()) for term in terms], dtype=np.uint64) * _MULTIPLIER]
+    hashes = [np.fromiter(map(zlib.crc32, map(str.encode, terms)), np.uint64) * _MULTIPLIER]
     letters = np.frombuffer(f" {' '.join(tokens)} ".encode(), dtype=np.uint8).astype(np.uint64)
     runs = letters * _MULTIPLIER
     for length in range(2, max(RUN_LENGTHS) + 1):
@@ -33,10 +34,10 @@ def spelling(text: str) -> Buckets:
             hashes.append(runs)
     filled = np.zeros(BUCKETS, dtype=bool)
     filled[np.concatenate(hashes) >> _SHIFT] = True
-    return np.flatnonzero(filled)
+    return filled.nonzero()[0]
 
 
 def strengths(buckets: Buckets, rarity: NDArray[np.float32]) -> NDArray[np.float32]:
     """Rare runs count for more, and every text for the same in all."""
     values = rarity[buckets]
-    return values / np.float32(np.linalg.norm(values) or 1)
+    return values / (np.sqrt(values @ values) or np.float32(1))

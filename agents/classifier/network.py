@@ -51,7 +51,10 @@ class Network:
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
             parts: dict[str, Any] = {name: Anchors(stored[name]) for name in ANCHORS}
-            return cls(**parts, **{name: stored[name].astype(np.float32) for name in cls._floats()})
+            for name in cls._floats():
+                # A vector is multiplied with each column of the meanings; spellings are read by the row.
+                parts[name] = stored[name].astype(np.float32, order="F" if "meaning" in name else "C")
+            return cls(**parts)
 
     @classmethod
     def _floats(cls) -> list[str]:
@@ -64,8 +67,10 @@ class Network:
 
     def predict(self, texts: Sequence[str], vectors: Floats, *, has_subject: bool) -> Prediction:
         """`texts` are a mail's sentences, after its subject if it has one."""
-        scores = closeness(self.sentence_anchors.similarities(vectors @ self.basis)) @ self.sentence_meaning
-        scores += np.stack([self._spelt(text, self.sentence_spelling) for text in texts])
+        alike = self.sentence_anchors.similarities(vectors @ self.basis)
+        # One at a time: for so few rows, BLAS's matrix product spends longer in arranging the weights.
+        scores = np.array([closeness(own) @ self.sentence_meaning for own in alike])
+        scores += [self._spelt(text, self.sentence_spelling) for text in texts]
         outline = inputs.outline(vectors, probabilities(scores, self.label_layer))
         whole = closeness(self._like_mails(outline)) @ self.mail_meaning
         whole += self._spelt(" ".join(texts), self.mail_spelling)
@@ -98,7 +103,7 @@ class Network:
 
     def _spelt(self, text: str, weights: Floats) -> Floats:
         buckets = spelling(text)
-        return strengths(buckets, self.rarity) @ weights[buckets]
+        return strengths(buckets, self.rarity) @ weights.take(buckets, axis=0)
 
 
 @cache

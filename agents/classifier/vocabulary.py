@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from knowledge.languages import in_every_language, words
-from knowledge.text import fold
+from knowledge.text import NOT_ASCII, fold
 
 
 @cache
@@ -27,4 +27,4 @@ def fold_in_place(text: str) -> str:
     """Folded letter for letter, so that a match's position holds in the original."""
     if text.isascii():
         return text.lower()
-    return "".join(fold(char)[:1] or char for char in text.replace("’", "'"))
+    return NOT_ASCII.sub(lambda char: fold(char[0])[:1] or char[0], text.replace("’", "'")).lower()

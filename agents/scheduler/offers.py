@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from itertools import chain, zip_longest
+from itertools import chain, filterfalse, zip_longest
 
 from agents.scheduler.case import Case
 from agents.scheduler.grammar.windows import Window
@@ -19,7 +19,9 @@ APART = timedelta(hours=1)
 
 def choose(free: Sequence[datetime], case: Case) -> list[datetime]:
     """What was asked for, then what is nearest to it, and never what was ruled out. In order of time."""
-    allowed = [slot for slot in free if not any(window.fits(slot) for window in case.ruled_out)]
+    allowed = list(free)
+    for window in case.ruled_out:
+        allowed = list(filterfalse(window.fits, allowed))
     chosen: list[datetime] = []
     for slot in _best_first(allowed, case):
         if slot not in chosen:
@@ -33,7 +35,7 @@ def _best_first(free: list[datetime], case: Case) -> Iterator[datetime]:
     wanted = case.wanted
     yield from (slot for moment in (window.moment for window in wanted) for slot in free if slot == moment)
     yield from _spread([slot for slot in free if any(window.fits(slot) for window in wanted)], case)
-    yield from _in_turns([list(_around(window, free)) for window in wanted if window.at is not None])
+    yield from _in_turns([_around(window, free) for window in wanted if window.at is not None])
     since = min((_first_moment(window) for window in wanted if window.days.first), default=case.written)
     later = [slot for slot in free if slot >= since]
     yield from _spread([slot for slot in later if any(window.fits_hour(slot) for window in wanted)], case)
@@ -78,7 +80,7 @@ def _by_day(slots: list[datetime]) -> list[list[datetime]]:
     return list(days.values())
 
 
-def _in_turns(lists: list[list[datetime]]) -> Iterator[datetime]:
+def _in_turns(lists: list[Iterator[datetime]]) -> Iterator[datetime]:
     return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 

@@ -7,6 +7,7 @@ import sys
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+from config import home
 from config.services.keeper import Launch
 from config.services.lease import Lease, private_folder
 
@@ -36,7 +37,7 @@ def free_port() -> int:
 
 
 def _port_file() -> Path:
-    return private_folder("run") / "chroma.port"
+    return home.home() / "run" / "chroma.port"
 
 
 def _launch() -> Launch:

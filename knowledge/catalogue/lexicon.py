@@ -4,7 +4,7 @@ import sys
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
@@ -199,8 +199,11 @@ def single_words() -> frozenset[str]:
 
 def meanings_of(key: Key, language: str) -> frozenset[str]:
     """A word's own language comes first, because of false friends. People borrow from the others."""
-    borrowed = (_glossary(code).get(key, ()) for code in languages.CODES)
-    return _glossary(language).get(key) or frozenset().union(*borrowed)
+    meanings = _glossary(language).get(key, frozenset())
+    for code in () if meanings else languages.CODES:
+        if borrowed := _glossary(code).get(key):
+            meanings |= borrowed
+    return meanings
 
 
 @cache
@@ -258,12 +261,15 @@ def language_of(tokens: Sequence[Token], default: str, *, lead: int = 1) -> str:
 def words_of(tokens: Sequence[Token], language: str, *, roles: frozenset[str] | None = None) -> list[Word]:
     """Look every token up, longest entries first. `roles` limits the roles that are recognised."""
     known, words, at = grammar(language).roles, list[Word](), 0
+    texts = tuple(token.text for token in tokens)
     while at < len(tokens):
         for length in range(min(LONGEST_ENTRY, len(tokens) - at), 0, -1):
-            run = tokens[at : at + length]
-            role = known.get(tuple(token.text for token in run), "")
+            run, role = tokens[at : at + length], known.get(texts[at : at + length], "")
             if role and (roles is None or role in roles):
-                whole = replace(run[0], end=run[-1].end, number="", dimension="")
+                first = run[0]
+                whole = Token(
+                    first.kind, first.text, first.term, first.start, run[-1].end, written=first.written
+                )
                 words.append(Word(whole, role, meanings_of(_telling(run), language)))
             elif length == 1:
                 words.append(Word(run[0], meanings=meanings_of((run[0].term,), language)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ Array = NDArray[np.float32]
 
 
 def table(rows: Sequence[Signs], names: Sequence[str]) -> Array:
-    return np.array([[row.get(name, 0) for name in names] for row in rows], np.float32)
+    return np.array([list(map(row.get, names, repeat(0))) for row in rows], np.float32)
 
 
 @dataclass

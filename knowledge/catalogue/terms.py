@@ -17,7 +17,9 @@ Kind = Literal["word", "number", "measure", "code", "mark"]
 _NUMBER = r"[0-9]{1,12}(?:/[0-9]{1,2}(?![0-9/])|(?:[.,][0-9]{1,4}){0,3})"
 _PIECES = re.compile(rf"({_NUMBER})|([^\W\d_]+(?:['’][^\W\d_]+)?)|(''|\S)")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
-_SPELLED = {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "×": "x", "”": '"', "″": '"', "’": "'", "´": "'"}
+_SPELLED = str.maketrans(
+    {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "×": "x", "”": '"', "″": '"', "’": "'", "´": "'"}
+)
 
 
 @dataclass(slots=True)
@@ -90,7 +92,7 @@ def measure_token(number: Token, unit: str, end: int) -> Token:
 
 def tidy(text: str) -> str:
     """The text that token positions refer to."""
-    return unicodedata.normalize("NFC", text).translate(str.maketrans(_SPELLED))
+    return unicodedata.normalize("NFC", text).translate(_SPELLED)
 
 
 def _pieces(text: str) -> list[Token]:

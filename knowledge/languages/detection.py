@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import repeat
 
 from knowledge.languages import CODES, words
 from knowledge.languages.examples import examples
@@ -20,6 +21,7 @@ NAME_WEIGHT = 0.25
 MARK_WEIGHT = 1.0
 SPELLING_COUNT = 1.5  # and a word's spelling as this many uses
 SPELLING_SHARPNESS = 2.0
+UNSEEN = 0.3  # the count of a run of letters that no example has
 LEAST_LEAD = 0.2
 
 _ADDRESS = re.compile(r"@|://|www\.")
@@ -54,11 +56,9 @@ def _weighted_words(text: str) -> Iterator[tuple[str, float]]:
 def _vote(word: str) -> dict[str, float]:
     """A word's spelling is the first guess, and the more the examples use the word, the less that counts."""
     known, spellings = _profiles()
-    counts = {code: known[code].get(fold(word), 0) for code in CODES}
-    runs = _runs(word)
-    fits = {
-        code: sum(math.log(spellings[code].get(run, 0) + 0.3) for run in runs) / len(runs) for code in CODES
-    }
+    plain, runs = fold(word), _runs(word)
+    counts = {code: known[code].get(plain, 0) for code in CODES}
+    fits = {code: sum(map(spellings[code].get, runs, repeat(math.log(UNSEEN)))) / len(runs) for code in CODES}
     odds = {code: math.exp(SPELLING_SHARPNESS * fit) for code, fit in fits.items()}
     guess = {code: SPELLING_COUNT * odds[code] / sum(odds.values()) for code in CODES}
     return {code: (counts[code] + guess[code]) / (sum(counts.values()) + SPELLING_COUNT) for code in CODES}
@@ -71,7 +71,7 @@ def _runs(word: str) -> list[str]:
 
 @cache
 def _profiles() -> tuple[dict[str, Counts], dict[str, Counts]]:
-    """For each language, how often it uses each word, and each short run of letters."""
+    """For each language, how often it uses each word, and the logarithm for each short run of letters."""
     known, spellings = {}, {}
     for code in CODES:
         text = " ".join(example.text for example in examples(code)).lower()
@@ -81,7 +81,11 @@ def _profiles() -> tuple[dict[str, Counts], dict[str, Counts]]:
         known[code] = Counter[str]()
         for word, count in used.items():
             known[code][fold(word)] += count
-    return _levelled(known), _levelled(spellings)
+    logarithms = {
+        code: {run: math.log(count + UNSEEN) for run, count in counts.items()}
+        for code, counts in _levelled(spellings).items()
+    }
+    return _levelled(known), logarithms
 
 
 def _levelled(counts: dict[str, Counter[str]]) -> dict[str, Counts]:

@@ -53,7 +53,7 @@ class Token:
     offset: int = 0
 
     def has(self, *kinds: str) -> bool:
-        return any(kind in self.meanings for kind in kinds)
+        return not self.meanings.keys().isdisjoint(kinds)
 
     def number(self, kind: str) -> int:
         return int(self.meanings[kind])
