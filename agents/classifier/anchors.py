@@ -32,8 +32,9 @@ class Anchors:
     def similarities(self, vectors: Floats) -> Floats:
         """A row for each vector, and a column for each example."""
         scale = LARGEST / float(np.abs(vectors).max())
-        products = np.asarray(numkong.dots_packed(_as_bytes(vectors, scale), self._packed))
-        return np.asarray(np.multiply(products, 1 / (scale * SCALE), dtype=np.float32))
+        products = np.asarray(numkong.dots_packed(_as_bytes(vectors, scale), self._packed), dtype=np.float32)
+        products *= 1 / (scale * SCALE)
+        return products
 
 
 def _as_bytes(vectors: Floats, scale: float) -> NDArray[np.int8]:

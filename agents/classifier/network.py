@@ -112,7 +112,9 @@ def trained() -> Network:
 
 
 def closeness(similarities: Floats) -> Floats:
-    return np.asarray(np.exp(SHARPNESS * (similarities - 1)), dtype=np.float32)
+    exponents = np.asarray(similarities - 1, dtype=np.float32)
+    exponents *= SHARPNESS
+    return np.exp(exponents, out=exponents)
 
 
 def probabilities(weighed: Floats, layer: Floats) -> Floats:
