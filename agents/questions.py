@@ -3,11 +3,12 @@
 import re
 from itertools import pairwise
 
+from agents.classifier.vocabulary import says
 from agents.state import Mail, Passage, Reading
 from knowledge import languages
 from knowledge.documents.places import is_country
 from knowledge.documents.questions import Question
-from knowledge.documents.terms import is_topic, terms_in, words_in
+from knowledge.documents.terms import terms_in, topics_in, words_in
 from knowledge.text import fold
 
 FEW_WORDS = 3  # a greeting, or a question that cannot stand alone
@@ -36,7 +37,7 @@ def questions_of(mail: Mail, reading: Reading) -> list[Question]:
 
 
 def has_topic(text: str, language: str) -> bool:
-    return any(map(is_topic, terms_in(text, language)))
+    return bool(topics_in(text, language))
 
 
 def is_service(words: str, language: str) -> bool:
@@ -46,9 +47,8 @@ def is_service(words: str, language: str) -> bool:
 
 
 def speaks_of(passage: Passage, words: str, language: str) -> bool:
-    topics = set(filter(is_topic, terms_in(words, language)))
     said = terms_in(f"{passage['heading']}. {passage['excerpt']}", passage["language"])
-    return is_service(words, language) and topics <= said
+    return is_service(words, language) and topics_in(words, language) <= said
 
 
 def _picked(mail: Mail, reading: Reading) -> list[str]:
@@ -107,12 +107,23 @@ def _joined(picked: list[str], sentences: list[str], language: str) -> list[str]
     joined: list[str] = []
     for text in dict.fromkeys(picked):
         last = next((at for at, sentence in enumerate(sentences) if at and text.endswith(sentence)), 0)
-        is_tail = last and _is_tail(sentences[last], language)
-        if joined and is_tail and joined[-1].endswith(sentences[last - 1]):
+        if not (last and joined and joined[-1].endswith(sentences[last - 1])):
+            joined.append(text)
+        elif _is_another_subject(sentences[last], sentences[last - 1], language):
+            joined.append(sentences[last])
+        elif _is_tail(sentences[last], language):
             joined[-1] += f" {sentences[last]}"
         else:
             joined.append(text)
     return [text for text in joined if not any(text in other for other in joined if other != text)]
+
+
+def _is_another_subject(sentence: str, before: str, language: str) -> bool:
+    """However short: "When are you open? Is there parking?"."""
+    if not before.endswith("?") or says("pointers", sentence, language):
+        return False
+    own, earlier = topics_in(sentence, language), topics_in(before, language)
+    return bool(own and earlier) and own.isdisjoint(earlier)
 
 
 def _is_tail(sentence: str, language: str) -> bool:
@@ -129,6 +140,9 @@ def _asks(text: str, following: str, language: str) -> bool:
         return False  # "How are you?"
     words = " ".join(["", *re.findall(r"\w+", fold(text)), ""])
     marks = languages.words("documents", language)
+    # "Do you ship to Spain and can I pay by card?" comes in two halves, and the second has the mark.
+    if text[-1].isalnum() and following[:1].islower() and "?" in following and has_topic(text, language):
+        return True
     # "I need it by Friday" sets the scene when a question follows, and is the request when none does.
     signs = marks["asking"] if "?" in following else [*marks["asking"], *marks["wishing"]]
-    return "?" in text or any(f" {fold(sign)} " in words for sign in signs)
+    return "?" in text or "¿" in text or any(f" {fold(sign)} " in words for sign in signs)

@@ -71,6 +71,9 @@ def _remarks(results: list[list["Hit"]], unread: int) -> list[Notice]:
                 )
             )
         )
+    for hit in (hits[0] for hits in results if hits and hits[0].answers and hits[0].unlisted_place):
+        text = gettext_noop("%(file)s does not name the region of %(place)s. Check what applies there.")
+        notices.append(notice(text, file=hit.file, place=hit.unlisted_place))
     if unread:
         text = gettext_noop("Only the first %(count)s questions were looked up.")
         notices.append(notice(text, needs_person=True, count=QUESTION_LIMIT))

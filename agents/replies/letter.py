@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 from agents.gaps import gap
 from agents.notices import notice
 from agents.questions import speaks_of
-from agents.replies import answers, meeting, quote
+from agents.replies import answers, caveats, meeting, quote
 from agents.replies.names import name_to_greet
 from agents.state import BUILT_IN, Draft, Notice, Reading, Section, Specialist, State
 from knowledge.models import Shop
@@ -41,6 +41,7 @@ def compose(state: State) -> Letter:
     notices = _about_the_mail(state)
     for name, section in sections.items():
         notices += [*state["findings"][name]["notices"], *section["notices"]]
+    notices += caveats.notices_of(state)
 
     middle = [section["text"] for section in sections.values() if section["text"]]
     for failed, why in failures.items():

@@ -33,7 +33,7 @@ def compose(
     missing = [words for words in finding["not_carried"] if words not in documented]
     described = finding.get("described", [])
     paragraphs = [
-        *writer.quote(items),
+        *writer.quote(items, is_whole=not choices),
         *(writer.options(choice, is_described=choice["phrase"] in described) for choice in choices),
     ]
     if named := [phrases("quote.quoted", words=words) for words in missing if words not in described]:
@@ -64,7 +64,7 @@ class _Writer:
     def count(self, count: int) -> str:
         return format_count(count, self.shop.currency, self.phrases.language)
 
-    def quote(self, items: list[Item]) -> list[str]:
+    def quote(self, items: list[Item], *, is_whole: bool) -> list[str]:
         if not items:
             return []
         say = self.phrases
@@ -81,7 +81,7 @@ class _Writer:
         available = [item for item in items if item["stock"] != 0]
         if counted and len(items) > 1 and available:
             total = sum(Decimal(item["unit_price"]) * (item["quantity"] or 1) for item in available)
-            key = "total" if len(available) == len(items) else "total_available"
+            key = "total_available" if len(available) < len(items) else "total" if is_whole else "subtotal"
             paragraphs.append(say(f"quote.{key}", total=self.money(Decimal(total))))
         paragraphs += [
             say("quote.in_packs", name=item["name"], pieces=self.count(item["pieces"]))

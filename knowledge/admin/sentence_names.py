@@ -67,6 +67,7 @@ NAMES = {
     "quote.stock_unknown": _("Stock unknown"),
     "quote.total": _("Total"),
     "quote.total_available": _("Total of what is in stock"),
+    "quote.subtotal": _("Total when something is still to be chosen"),
     "quote.in_packs": _("When pieces were turned into packs"),
     "quote.in_stock": _("The product is in stock"),
     "quote.all_in_stock": _("Everything is in stock"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from knowledge import languages
 from knowledge.documents.places import is_place
+from knowledge.documents.terms import is_extra
 from knowledge.text import fold
 
 if TYPE_CHECKING:
@@ -19,9 +20,13 @@ PRONOUN_WITHIN = 2  # words
 
 
 def choose(
-    sentences: Sequence["Sentence"], scores: Sequence[float], met: Sequence[set[str]], language: str
+    sentences: Sequence["Sentence"],
+    scores: Sequence[float],
+    met: Sequence[set[str]],
+    topics: Sequence[set[str]],
+    language: str,
 ) -> list["Sentence"]:
-    """`met` holds, for each sentence, the question's words that it speaks of."""
+    """`met` and `topics` hold, for each sentence, the question's words and topics that it speaks of."""
     behind = [max(scores) - score for score in scores]
     likely = _likely(behind, met)
     best, chosen = min(likely, key=behind.__getitem__), set()
@@ -40,6 +45,8 @@ def choose(
             # One line of a list or table would mislead, unless the question itself picks that line.
             chosen.update(siblings)
     chosen = chosen or {best}
+    if all(_denies(sentences[at]["text"], language) for at in chosen) and not any(map(is_place, met[best])):
+        chosen.update(_rule_above(best, sentences, topics, language))
     told = [sentences[at] for at in sorted(_with_neighbours(chosen, sentences, language))]
     # "Bought the wrong size?" leads a reader of the document on, but has no place in a reply.
     return [sentence for sentence in told if not sentence["text"].endswith("?")] or told
@@ -51,9 +58,29 @@ def _likely(behind: Sequence[float], met: Sequence[set[str]]) -> set[int]:
     for at in order:
         # A question in two parts, like price and time, may be answered in two places.
         lacking = met[at].difference(*(met[other] for other in likely))
-        if len(likely) < 4 and lacking and (behind[at] <= WITHIN_REACH or any(map(is_place, lacking))):
+        is_named = any(is_place(word) or is_extra(word) for word in lacking)
+        if len(likely) < 4 and lacking and (behind[at] <= WITHIN_REACH or is_named):
             likely.add(at)
     return likely
+
+
+def _rule_above(
+    exception: int, sentences: Sequence["Sentence"], topics: Sequence[set[str]], language: str
+) -> list[int]:
+    """Told alone, "Sale items cannot be returned" reads as a no to every return."""
+    rules = [
+        at
+        for at, sentence in enumerate(sentences[:exception])
+        if sentence["kind"] == "prose"
+        and topics[exception] <= topics[at]
+        and not _denies(sentence["text"], language)
+    ]
+    return rules[:1] if topics[exception] else []
+
+
+def _denies(sentence: str, language: str) -> bool:
+    denials = languages.words("documents", language)["denials"]
+    return any(word in denials for word in re.findall(r"\w+", sentence.lower()))
 
 
 def _outdone(own: set[str], other: set[str], best: bool) -> bool:

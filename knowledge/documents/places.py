@@ -42,8 +42,12 @@ def is_place(term: str) -> bool:
     return term.startswith(MARK)
 
 
+def is_local(term: str) -> bool:
+    return term.startswith(LOCAL)
+
+
 def is_country(term: str) -> bool:
-    return term.startswith(MARK) and not term.startswith(LOCAL) and term.removeprefix(MARK) not in MEMBERS
+    return is_place(term) and not is_local(term) and term.removeprefix(MARK) not in MEMBERS
 
 
 def regions_of(term: str) -> list[str]:
@@ -54,6 +58,11 @@ def regions_of(term: str) -> list[str]:
 def regions_around(term: str) -> list[str]:
     """The words by which a table of delivery charges would name a local place's region."""
     return _local_places()[term.removeprefix(LOCAL)]
+
+
+@cache
+def region_words() -> frozenset[str]:
+    return frozenset(word.lower() for words in _local_places().values() for word in words)
 
 
 @cache

@@ -80,7 +80,7 @@ def needs_of(question: Question) -> list[Need]:
 def _need(word: Word, *, asked: bool) -> Need:
     terms = dict.fromkeys(word.meanings, 1.0)
     for meaning in word.meanings:
-        if meaning.startswith(places.LOCAL):
+        if places.is_local(meaning):
             terms |= {term: 0.9 for name in places.regions_around(meaning) for term in _stems(name)}
         elif places.is_place(meaning):
             terms |= dict.fromkeys(places.regions_of(meaning), 0.9) | {"#abroad": 0.6, "#country": 0.5}

@@ -53,6 +53,7 @@ SENTENCE = {
     "has_figure": 1.1,
     "introduces": -1.6,
 }
+NEAR = 3.0  # by about this much, the same rule scores differently in two languages
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ class Ranked:
     def confidence(self) -> float:
         """That the passage answers, from 0 to 1."""
         return 1 / (1 + math.exp(-_weighed(ANSWERS, self.signs))) if self.possible else 0.0
+
+    def is_as_good_as(self, other: "Ranked") -> bool:
+        """It scores near the other, and has as much of what was asked."""
+        covers = all(self.signs[name] >= other.signs[name] for name in ("topics_met", "place_met"))
+        return covers and self.score >= other.score - NEAR
 
 
 def rank(found: Shortlist) -> list[Ranked]:

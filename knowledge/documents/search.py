@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from config.errors import MailroomError
 from config.queries import prepared
 from knowledge.documents import excerpts, places
-from knowledge.documents.questions import AS_GOOD, Question
+from knowledge.documents.questions import AS_GOOD, TEXT_LIMIT, Question
 from knowledge.documents.ranking import Ranked, rank, sentence_scores
 from knowledge.documents.retrieval import Shortlist, shortlists
+from knowledge.documents.terms import stem, topics_in
 from knowledge.languages.detection import detect
 from knowledge.models import Document, Passage, SavedAnswer, SearchIndex, Shop
 from knowledge.text import fold, storable
@@ -31,6 +32,7 @@ class Hit:
     answers: bool
     excerpt: str  # the part of it that answers, as plain text
     by_terms_alone: bool  # found while the vectors could not be searched
+    unlisted_place: str = ""  # the customer's town, when the passage goes by region and lacks theirs
 
 
 def search(question: str, limit: int = 5) -> list[Hit]:
@@ -50,12 +52,21 @@ def search_all(
     if not all(found.passages for found in lists) and not SearchIndex.objects.filter(pk=index.pk).exists():
         # A full re-index switched over while this search was under way.
         return search_all(questions, limit, without_message=without_message)
-    return [[_hit(entry, found) for entry in _distinct(rank(found))[:limit]] for found in lists]
+    return [[_hit(entry, found) for entry in _in_order(found)[:limit]] for found in lists]
 
 
 @prepared
 def _index_in_use() -> QuerySet[SearchIndex]:
     return SearchIndex.objects.filter(Exists(Passage.objects.filter(index=OuterRef("pk"))), active=True)
+
+
+def _in_order(found: Shortlist) -> list[Ranked]:
+    """A shop may say the same in several languages, and the customer's needs no translating."""
+    ranked = _distinct(rank(found))
+    own = next((entry for entry in ranked if entry.passage.language == found.question.language), None)
+    if own and own.is_as_good_as(ranked[0]) and own.confidence >= ANSWERS_FROM:
+        return sorted(ranked, key=lambda entry: entry is not own)
+    return ranked
 
 
 def _distinct(ranked: list[Ranked]) -> list[Ranked]:
@@ -77,7 +88,19 @@ def _hit(entry: Ranked, found: Shortlist) -> Hit:
         answers=entry.confidence >= ANSWERS_FROM,
         excerpt=_excerpt(entry, found),
         by_terms_alone=found.by_terms_alone,
+        unlisted_place=_unlisted_place(entry, found),
     )
+
+
+def _unlisted_place(entry: Ranked, found: Shortlist) -> str:
+    towns = [need for need in found.needs if any(map(places.is_local, need.meanings))]
+    if not towns or any(need.met_by(entry.profile.whole) >= AS_GOOD for need in towns):
+        return ""
+    regions = {stem(word, entry.passage.language) for word in places.region_words()}
+    goes_by_region = "#shipping" in entry.profile.whole and any(
+        map(regions.intersection, entry.profile.sentences)
+    )
+    return towns[0].word.title() if goes_by_region else ""
 
 
 def file_of(passage: Passage) -> str:
@@ -101,11 +124,11 @@ def _excerpt(entry: Ranked, found: Shortlist) -> str:
             met[at].add(f"{places.MARK}{need.word}" if need.place else need.word)
         # The sentence that names the country says whether we go there; its region's gives the terms.
         for at, terms in enumerate(sentences):
-            met[at].update(terms.intersection(need.meanings) if need.place else ())
-    scores = sentence_scores(entry, found)
-    return excerpts.as_text(
-        excerpts.choose(passage.sentences, scores, met, passage.language), passage.heading
-    )
+            met[at].update(terms.intersection(need.meanings) if need.place or need.extra else ())
+    asked = topics_in(found.question.text[:TEXT_LIMIT], found.question.language)
+    topics = [asked & terms for terms in sentences]
+    chosen = excerpts.choose(passage.sentences, sentence_scores(entry, found), met, topics, passage.language)
+    return excerpts.as_text(chosen, passage.heading)
 
 
 def read_document(name: str) -> str:

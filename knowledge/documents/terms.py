@@ -67,6 +67,10 @@ def terms_in(text: str, language: str) -> frozenset[str]:
     return frozenset(terms)
 
 
+def topics_in(text: str, language: str) -> set[str]:
+    return set(filter(is_topic, terms_in(text, language)))
+
+
 def is_topic(meaning: str) -> bool:
     """Topics are what policies are about. The glossary's other meanings only qualify them."""
     return meaning in _section("topics") or is_extra(meaning)

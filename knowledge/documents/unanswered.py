@@ -8,7 +8,7 @@ import numpy as np
 
 from knowledge import encoder
 from knowledge.documents.answers import one_line
-from knowledge.documents.terms import is_extra, is_topic, terms_in
+from knowledge.documents.terms import is_extra, topics_in
 from knowledge.models import UnansweredQuestion
 
 SAME_QUESTION = 0.8
@@ -35,10 +35,10 @@ def _topic(text: str, language: str, vector: encoder.Vectors) -> uuid.UUID:
     rows = list(recent[:COMPARED_WITH])
     vectors = np.frombuffer(b"".join(row[0] for row in rows), np.float16).reshape(-1, encoder.DIMENSIONS)
     similarities = vectors.astype(np.float32) @ vector
-    subjects = _subjects(text, language)
+    subjects = topics_in(text, language)
     for at in np.argsort(-similarities)[:CLOSEST]:
         _vector, other, other_language, topic = rows[at]
-        if similarities[at] >= _needed(subjects, _subjects(other, other_language)):
+        if similarities[at] >= _needed(subjects, topics_in(other, other_language)):
             return cast(uuid.UUID, topic)
     return uuid.uuid4()
 
@@ -50,7 +50,3 @@ def _needed(subjects: set[str], others: set[str]) -> float:
     if subjects and others and subjects.isdisjoint(others):
         return math.inf
     return SAME_ON_ONE_TOPIC if subjects and subjects == others else SAME_QUESTION
-
-
-def _subjects(text: str, language: str) -> set[str]:
-    return set(filter(is_topic, terms_in(text, language)))

@@ -47,6 +47,12 @@ def test_a_quote_has_line_totals_and_says_what_is_short_or_out():
     )
 
 
+def test_a_total_says_that_it_leaves_out_what_is_still_to_be_chosen():
+    assert "Total: R$1,499.90" in reply(investigate("I need 1 sofa and 2 chairs."))
+    undecided = reply(investigate("I need 1 sofa, 2 chairs and 3 rugs."))
+    assert "Total so far, without what is still to be chosen: R$1,499.90" in undecided
+
+
 def test_the_reader_gets_their_number_format_and_the_owners_footer():
     Wording.objects.create(language="pt", key="quote.footer", text="Válido por 7 dias.")
     finding = investigate("Quanto custa o sofá?", "pt")

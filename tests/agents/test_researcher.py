@@ -1,6 +1,8 @@
 import pytest
 
 from agents import researcher
+from agents.classifier.questions import questions_in
+from agents.classifier.sentences import split
 from agents.gaps import gaps_in
 from agents.lessons import learn_from_approval
 from agents.notices import display
@@ -65,6 +67,32 @@ def test_background_and_short_tails_are_not_questions_of_their_own():
     [question] = questions_of(mail, reading)
     assert question.text == "Can I collect my order? Is it free?"
     assert question.context == ("I am paying for it by card today.",)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("es", "¿Cuántos días tengo para devolverlo y cuánto tardan en reembolsar el dinero?"),
+        ("pt", "Vocês entregam em Recife e qual é o prazo de troca?"),
+        ("es", "¿Qué horario tenéis los sábados? ¿Hay dónde aparcar?"),
+        ("en", "Do you deliver on Saturdays? Any student discount?"),
+    ],
+)
+def test_two_questions_on_different_subjects_are_both_asked(language, text):
+    mail, reading = read(*split(text), language=language)
+    reading["questions"] = questions_in(reading["sentences"], "", language)
+    assert [question.text for question in questions_of(mail, reading)] == split(text)
+    assert len(split(text)) == 2
+
+
+def test_staff_are_told_when_the_charges_go_by_region_and_lack_the_customers(db):
+    indexed(envios="# Envíos\n\nEl envío a la península cuesta 7,90 €. No enviamos a Canarias.")
+    remarks = {
+        town: list(map(display, ask(f"¿Cuánto cuesta el envío a {town}?", language="es")["notices"]))
+        for town in ("Mallorca", "Ourense", "Tenerife")
+    }
+    unlisted = "envios.md does not name the region of Mallorca. Check what applies there."
+    assert remarks == {"Mallorca": [unlisted], "Ourense": [], "Tenerife": []}
 
 
 def test_a_greeting_is_no_question_and_the_sentences_on_both_sides_are_context():

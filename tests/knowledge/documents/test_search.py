@@ -39,6 +39,44 @@ def test_do_you_accept_is_about_the_thing_that_is_named(settings):
     assert {question: search(question)[0].heading for question in expected} == expected
 
 
+def test_a_way_to_pay_is_answered_only_by_a_sentence_that_names_it():
+    indexed(
+        pay="# Paying\n\n## Cards\n\nWe accept Visa and Mastercard. Orders over €150 can be paid in "
+        "three parts. Sorry, no American Express.\n\n## From abroad\n\nForeign customers may use PayPal."
+    )
+    assert search("¿Aceptan PayPal?")[0].excerpt == "Foreign customers may use PayPal."
+    assert "no American Express" in search("Do you accept Amex?")[0].excerpt
+    for question in ["Vocês aceitam pix?", "¿Se puede pagar con Bizum?", "Do you take MB Way?"]:
+        assert not search(question)[0].answers, question
+
+
+def test_of_a_rule_in_two_languages_each_customer_gets_their_own():
+    indexed(
+        faq="# FAQ\n\n## When are you open?\n\nTuesday to Friday 10:00-19:00, Saturday 10:00-13:00.\n\n"
+        "## Warranty\n\nEverything has a 3-year warranty against manufacturing faults.",
+        loja="# A loja\n\n## Horário e morada\n\nEstamos na Avenida do Mar. Abrimos de terça a sexta das 10h "
+        "às 19h, e ao sábado das 10h às 13h.",
+    )
+    expected = {
+        "Vocês estão abertos sábado à tarde?": "loja.md",
+        "Are you open on Saturday afternoon?": "faq.md",
+        "Qual é a garantia dos produtos?": "faq.md",
+    }
+    assert {question: search(question)[0].file for question in expected} == expected
+
+
+def test_an_exception_comes_with_its_rule_unless_it_names_the_customers_place():
+    indexed(
+        terms="# Terms\n\n## Returns\n\nYou have 30 days from delivery to return unused items. Your first "
+        "size exchange is free. Wetsuits that have been in the water can't be returned.\n\n## Delivery\n\n"
+        "Delivery costs £5. It takes two days. We do not deliver to Ireland."
+    )
+    told = search("If I order a wetsuit, can I send it back?")[0].excerpt
+    assert told.startswith("You have 30 days")
+    assert told.endswith("can't be returned.")
+    assert search("Do you deliver to Ireland?")[0].excerpt == "We do not deliver to Ireland."
+
+
 def test_it_does_not_answer_what_the_documents_never_mention():
     indexed(delivery=DELIVERY, returns=RETURNS)
     for question in [
