@@ -1,6 +1,7 @@
 """Everything held about one customer: handing it over, and erasing it."""
 
 import json
+import re
 import zipfile
 from contextlib import ExitStack
 from email.parser import BytesHeaderParser
@@ -28,7 +29,8 @@ from triage.operating import retention
 def _conversations(address: str) -> QuerySet[Conversation]:
     if address.lower() in mailboxes.own_addresses():
         raise MailroomError(f"{address} is the shop's own address.")
-    return Conversation.objects.filter(correspondent__iexact=address)
+    answered_there = Message.objects.filter(ours=False, reply_to__iexact=address).values("conversation")
+    return Conversation.objects.filter(Q(correspondent__iexact=address) | Q(pk__in=answered_there))
 
 
 def _messages(address: str) -> QuerySet[Message]:
@@ -85,19 +87,30 @@ def erase(address: str) -> None:
         # A worker in one of these conversations would store a checkpoint or a lesson behind our back.
         for pk in _conversations(address).order_by("pk").values_list("pk", flat=True):
             held.enter_context(conversation_lock(pk, wait=True))
+        _erase_files(address)
         _erase_rows(address)
     retention.prune_checkpoints()
+    index.update()  # drops the vectors of the answers that were learnt from them
+
+
+def _erase_files(address: str) -> None:
+    replies = Outgoing.objects.filter(conversation__in=_conversations(address))
+    reply_ids = set(replies.values_list("message_id", flat=True))
     for file in settings.MAILROOM_HOME.glob("outbox/*.eml"):
         with file.open("rb") as content:
-            recipients = getaddresses(BytesHeaderParser().parse(content).get_all("To", []))
-        if address.lower() in {recipient.lower() for _name, recipient in recipients}:
+            headers = BytesHeaderParser().parse(content)
+        recipients = {recipient.lower() for _name, recipient in getaddresses(headers.get_all("To", []))}
+        if address.lower() in recipients or headers.get("Message-ID", "").strip() in reply_ids:
             file.unlink()
-    index.update()  # drops the vectors of the answers that were learnt from them
 
 
 @transaction.atomic
 def _erase_rows(address: str) -> None:
-    conversations, messages = _conversations(address), _messages(address)
+    # By key, because what finds a conversation may be a message that is about to go.
+    keys = list(_conversations(address).values_list("pk", flat=True))
+    conversations, messages = Conversation.objects.filter(pk__in=keys), _messages(address)
+    drafts = Draft.objects.filter(approval__conversation__in=keys)
+    erasure.erase(address, change_ids=[draft.change_id for draft in drafts if draft.change_id])
     shared = set(messages.exclude(conversation__in=conversations).values_list("conversation", flat=True))
     for rows in [*_learnt(list(messages.values_list("pk", flat=True))).values(), messages, conversations]:
         # The admin's own log remembers each row that was changed there by its text.
@@ -108,6 +121,7 @@ def _erase_rows(address: str) -> None:
         rows.delete()
     for conversation_id in shared - {None}:
         status.refresh(conversation_id)
-    erasure.erase(address)
-    StaffQuestion.objects.filter(Q(text__icontains=address) | Q(reply__icontains=address)).delete()
-    Trial.objects.filter(text__icontains=address).delete()
+    # Not as a part of joana@example.org.br. In JSON, a line begins after the two characters \n.
+    whole = rf"(^|[^\w.+-]|\\n){re.escape(address)}(?![\w-]|\.\w)"
+    StaffQuestion.objects.filter(Q(text__iregex=whole) | Q(reply__iregex=whole)).delete()
+    Trial.objects.filter(text__iregex=whole).delete()

@@ -14,8 +14,8 @@ from knowledge.documents import index, store
 from knowledge.documents.answers import save_answer
 from knowledge.models import SearchIndex
 from tests import flow
-from triage.models import Conversation, Message, Run
-from triage.operating import retention
+from triage.models import Conversation, Message, Run, StaffQuestion
+from triage.operating import customers, retention
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -65,6 +65,31 @@ def test_a_customer_is_exported_and_then_erased_everywhere(tmp_path):
         with store.opened(SearchIndex.objects.get(), kind) as vectors:
             assert vectors.size() == 0
     assert flow.approve(other).state == "approved"
+
+
+@pytest.mark.parametrize("address", ["zuleide@work.example.net", "zuleide@example.org"])
+def test_a_customer_who_asks_for_replies_elsewhere_is_found_by_either_address(address, tmp_path):
+    as_written = {"sender": "zuleide@work.example.net", "Reply_To": "zuleide@example.org"}
+    flow.approve(flow.approval_of(flow.arrive("How much are 3 webcams?", **as_written)))
+    flow.arrive("Can we meet next Tuesday at 3 pm?", subject="A meeting", **as_written)
+    assert list(tmp_path.glob("outbox/*.eml"))
+
+    assert customers.count_messages(address) == 3
+    customers.erase(address)
+
+    assert tables_holding("zuleide") == set()
+    assert not list(tmp_path.glob("outbox/*.eml"))
+
+
+def test_erasing_spares_what_names_only_a_similar_address(admin_user):
+    others = ["Who is joana@example.org?", "And ana@example.org.br?", "And b.ana@example.org?"]
+    for text in [*others, "Ana@example.org", "Write to <ana@example.org>.", "It is ana@example.org."]:
+        StaffQuestion.objects.create(asked_by=admin_user, text=text)
+    StaffQuestion.objects.create(asked_by=admin_user, text="Who?", reply={"text": "She:\nana@example.org"})
+
+    customers.erase("ana@example.org")
+
+    assert sorted(StaffQuestion.objects.values_list("text", flat=True)) == sorted(others)
 
 
 def test_retention_removes_only_old_mail_that_nobody_waits_on(settings):
