@@ -12,6 +12,7 @@ class Installation(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     key_fingerprint = models.CharField(max_length=64)
     checkpointer_version = models.CharField(max_length=32, blank=True)
+    restored_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_installation")]

@@ -10,6 +10,8 @@ from triage.operating import monitoring
 from triage.reports import views as reports
 from triage.views import ask
 
+handler500 = "config.server_errors.server_error"
+
 urlpatterns = [
     path("", include("triage.urls")),
     path("language/", include("django.conf.urls.i18n")),

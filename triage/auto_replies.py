@@ -11,6 +11,7 @@ from django.utils import timezone
 from agents.gaps import gaps_in
 from agents.state import BUILT_IN, InventoryFinding, Reading, products_named
 from config.kept import kept
+from config.models import Installation
 from knowledge.models import CatalogueSource
 from triage.models import Approval, AutoReplyRule, Draft, Message, Outgoing
 from triage.models.auto_replies import CATEGORIES
@@ -57,6 +58,8 @@ def qualifies(approval: Approval) -> bool:
         and not draft.edited
         and _is_routine(draft, reading, message)
         and message.date > timezone.now() - FRESH_MAIL
+        # The installation that made the backup may have answered it.
+        and not Installation.objects.filter(restored_at__gt=message.date).exists()
         and not ("inventory" in draft.findings and _catalogue_import_fails())
         and not _diverted_for_the_first_time(message)
         and _sent_lately(draft.to) < min(caps[category] for category in reading["categories"])

@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from agents import chat
+from config import disk
 from config.models import Heartbeat
+from config.server_errors import DISK_FULL
 from knowledge.catalogue import sources
 from scheduling.models import ExternalCalendar
 from triage import mailboxes
@@ -26,7 +28,7 @@ def silent_parts(heartbeats: dict[str, Heartbeat]) -> list[str]:
 def current() -> list[str]:
     heartbeats = Heartbeat.objects.in_bulk()
     silent = silent_parts(heartbeats)
-    found = []
+    found = [_(DISK_FULL)] if disk.is_full() else []
     if set(silent).intersection(WORKING_PARTS):
         found.append(_("The workers are not running, so nothing is drafted or sent. Start “mailroom up”."))
     elif silent:

@@ -1,6 +1,5 @@
 """Gets a model ready for use: finds Ollama, pulls the model, tries it and stores the choice."""
 
-import os
 import re
 import shutil
 import time
@@ -72,26 +71,6 @@ def try_model(name: str) -> Trial:
 
 def variable_for(agent: Agent | None) -> str:
     return f"MAILROOM_{(agent or 'chat').upper()}_MODEL"
-
-
-def store(values: dict[str, str]) -> None:
-    """Sets these variables in settings.env, or removes those given as "". Other lines stay as they are."""
-    path = (settings.MAILROOM_HOME / "settings.env").resolve()
-    lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
-    kept = [line for line in lines if line.removeprefix("export ").partition("=")[0].strip() not in values]
-    added = [f"{variable}={value}" for variable, value in values.items() if value]
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    # The file may hold passwords.
-    draft.touch(mode=path.stat().st_mode if path.exists() else 0o600)
-    draft.write_text("".join(f"{line}\n" for line in kept + added), encoding="utf-8")
-    draft.replace(path)
-
-
-def stored(variable: str) -> str:
-    path = settings.MAILROOM_HOME / "settings.env"
-    text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    found = re.search(rf"^(?:export )?{variable}=(.*)$", text, re.MULTILINE)
-    return found[1].strip().strip("'\"") if found else ""
 
 
 def _client(**options: float) -> closing[ollama.Client]:

@@ -7,12 +7,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.notices import notice
+from config.models import Installation
 from knowledge.catalogue.updates import update_product
 from knowledge.models import CatalogueSource
 from tests import flow
 from tests.agents.chat.cases import reading as any_reading
 from triage import auto_replies
 from triage.models import Approval, AutoReplyRule, Conversation, Outgoing, Run
+from triage.operating import restoring
 
 ANA = "ana@example.org"
 
@@ -47,6 +49,15 @@ def test_nothing_qualifies_by_default(shop):
 
 
 def test_a_routine_draft_in_an_enabled_category_qualifies(enabled):
+    assert auto_replies.qualifies(waiting())
+
+
+def test_mail_from_before_a_restore_waits_for_a_person(enabled):
+    Installation.objects.get_or_create()
+    earlier = waiting()
+    restoring.hold_what_may_have_left()
+
+    assert not auto_replies.qualifies(earlier)
     assert auto_replies.qualifies(waiting())
 
 

@@ -21,7 +21,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from psycopg.conninfo import make_conninfo
 
-from config import database
+from config import database, settings_file
 from config.errors import MailroomError
 from config.models import Heartbeat
 from config.services import postgres
@@ -29,7 +29,7 @@ from config.services.lease import private_folder
 from knowledge.models import Shop
 
 FORMAT = 1
-MANIFEST, DUMP, SETTINGS = "manifest.json", "database.dump", "settings.env"
+MANIFEST, DUMP, SETTINGS = "manifest.json", "database.dump", settings_file.NAME
 NIGHTLY_HOUR = 3
 # Queued tasks are signed pickles, which a file must not be able to bring in. The clock queues them again.
 NOT_KEPT = ("django_q_ormq", "django_q_task", "django_session", "config_heartbeat")

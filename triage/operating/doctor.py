@@ -1,6 +1,5 @@
 """Tries each part of an installation. A check returns what it found, or raises with how to mend it."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,7 +12,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from agents import chat
-from config import database
+from config import database, disk
 from config.errors import MailroomError
 from config.models import Heartbeat
 from config.services import postgres
@@ -23,8 +22,6 @@ from triage.mailboxes import smtp
 from triage.mailboxes.servers import Server
 from triage.mailboxes.setup import check_connection
 from triage.models import Conversation, Mailbox
-
-LOW_DISK_BYTES = 1024**3
 
 
 class NeedsAttention(Exception):
@@ -56,12 +53,10 @@ def _try(name: str, check: Callable[[], str]) -> Result:
 
 
 def _disk() -> str:
-    free = shutil.disk_usage(settings.MAILROOM_HOME).free
+    free = disk.free_bytes()
     found = f"{filesizeformat(free)} free in {settings.MAILROOM_HOME}."
-    if free < LOW_DISK_BYTES:
-        raise (MailroomError if free < LOW_DISK_BYTES / 20 else NeedsAttention)(
-            f"Only {found} Free some space."
-        )
+    if free < disk.LOW_BYTES:
+        raise (MailroomError if disk.is_full() else NeedsAttention)(f"Only {found} Free some space.")
     return found
 
 

@@ -14,6 +14,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
+from config import disk
 from config.models import Heartbeat
 from triage import mailboxes, problems, queues
 from triage.models import Approval, Conversation, Message, Outgoing
@@ -27,6 +28,7 @@ def ready(request: HttpRequest) -> JsonResponse:
         failing += ["mailboxes"] if mailboxes.problems() else []
     except Error:
         failing = ["database"]
+    failing += ["disk"] if disk.is_full() else []
     return JsonResponse({"failing": failing}, status=503 if failing else 200)
 
 
@@ -59,6 +61,7 @@ class _Rows(Collector):
         yield Gauge(
             "mailroom_mailbox_problems", "Mailboxes that cannot fetch or send.", len(mailboxes.problems())
         )
+        yield Gauge("mailroom_disk_free_bytes", "Room left in this web server's home.", disk.free_bytes())
         ages = Gauge("mailroom_heartbeat_age_seconds", "Time since a part reported.", labels=["part"])
         failing = Gauge("mailroom_part_failing", "1 if its last report was an error.", labels=["part"])
         for beat in Heartbeat.objects.all():

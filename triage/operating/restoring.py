@@ -1,7 +1,6 @@
 """Brings a backup to life in a new home."""
 
 import os
-import re
 from datetime import timedelta
 
 from django.conf import settings
@@ -9,9 +8,9 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from config import database
+from config import database, settings_file
 from config.errors import MailroomError
-from config.models import Heartbeat
+from config.models import Heartbeat, Installation
 from knowledge.models import Document, Product
 from scheduling import changes
 from triage import approvals, status
@@ -19,7 +18,7 @@ from triage.models import Approval, Mailbox, Message, Outgoing
 from triage.operating import backups
 
 # They describe the old machine, and must not point the new one at the old one's servers.
-MACHINE_SETTINGS = re.compile(rb"^(export )?(DATABASE_URL|CHROMA_URL|MAILROOM_SECRET_KEY)=.*$", re.MULTILINE)
+MACHINE_SETTINGS = {"DATABASE_URL", "CHROMA_URL", "MAILROOM_SECRET_KEY"}
 
 
 def check_empty() -> None:
@@ -48,16 +47,26 @@ def adopt_key(backup: backups.Backup) -> None:
 
 def restore(backup: backups.Backup) -> None:
     backups.unpack(backup)
-    saved_settings = settings.MAILROOM_HOME / backups.SETTINGS
-    if backup.settings and not saved_settings.exists():
-        saved_settings.touch(mode=0o600)
-        saved_settings.write_bytes(MACHINE_SETTINGS.sub(b"", backup.settings))
     database.prepare()
     hold_what_may_have_left()
 
 
+def adopt_settings(backup: backups.Backup) -> list[str]:
+    """What this home already sets stays. Gives the names of those that the backup set otherwise."""
+    own = settings_file.values()
+    saved = settings_file.values_in(backup.settings)
+    saved = {name: value for name, value in saved.items() if name not in MACHINE_SETTINGS}
+    if lacking := {name: value for name, value in saved.items() if name not in own}:
+        settings_file.store(lacking)
+    return [name for name, value in saved.items() if own.get(name, value) != value]
+
+
 def hold_what_may_have_left() -> None:
     """The old installation went on after the backup, and has probably sent these."""
+    Installation.objects.update(restored_at=timezone.now())
+    Approval.objects.filter(state=Approval.State.OPEN).update(
+        error=_("This draft comes from a backup. Check that the customer has not been answered since.")
+    )
     why = _("This was about to be sent when the backup was made, so it may have gone already.")
     for approval in Approval.objects.filter(state__in=(Approval.State.DECIDED, Approval.State.CLAIMED)):
         if approval.verdict == "approve":

@@ -2,12 +2,12 @@ import os
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
 from agents.chat import AGENTS, OFF, Agent, health, model_name, setup
 from agents.chat.providers import provider_of
+from config import settings_file
 from config.commands import MailroomCommand
 from config.models import Heartbeat
 
@@ -70,12 +70,12 @@ class Command(MailroomCommand):
     def _store(self, values: dict[str, str]) -> None:
         # Settings copy the file into the environment, so only a difference shows an outside value.
         outside = [
-            name for name in values if os.environ.get(name, "") not in ("", setup.stored(name), values[name])
+            name
+            for name in values
+            if os.environ.get(name, "") not in ("", settings_file.stored(name), values[name])
         ]
-        setup.store(values)
-        self.stdout.write(
-            f"Saved in {settings.MAILROOM_HOME / 'settings.env'}. Restart “mailroom up” to apply it."
-        )
+        settings_file.store(values)
+        self.stdout.write(f"Saved in {settings_file.path()}. Restart “mailroom up” to apply it.")
         for variable in outside:
             self.stderr.write(
                 f"{variable} is also set in the environment, which wins: change or unset it there."

@@ -29,7 +29,8 @@ def test_metrics_need_the_token(client, db, settings):
     text = client.get("/metrics", headers={"Authorization": "Bearer secret"}).content.decode()
     samples = [sample for family in text_string_to_metric_families(text) for sample in family.samples]
     assert [(s.name, s.labels) for s in samples if s.value] == [
-        ("mailroom_conversations", {"status": "failed"})
+        ("mailroom_conversations", {"status": "failed"}),
+        ("mailroom_disk_free_bytes", {}),
     ]
 
 

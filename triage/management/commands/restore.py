@@ -26,7 +26,11 @@ class Command(MailroomCommand):
             restoring.adopt_key(backup)
             # Django and django-q2 have already read the other key.
             os.execv(sys.executable, [sys.executable, "-P", "-m", "config", "restore", str(file.resolve())])
+        differing = restoring.adopt_settings(backup)
         restoring.restore(backup)
+        if differing:
+            self.stdout.write(f"Kept this home's own {', '.join(differing)}, which the backup set otherwise.")
+        self.stdout.write("Before you approve a draft, check that it has not been answered since the backup.")
         self.stdout.write("The database is restored. Rebuilding the search index…")
         from knowledge.documents.library import Report
         from knowledge.documents.terminal import update_index

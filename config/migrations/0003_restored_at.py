@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("config", "0002_model_pace"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="installation",
+            name="restored_at",
+            field=models.DateTimeField(null=True),
+        ),
+    ]
