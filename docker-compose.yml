@@ -1,10 +1,15 @@
 # Set POSTGRES_PASSWORD and MAILROOM_SECRET_KEY in a .env file first: see docs/running.md.
 name: mailroom
 
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: local # unlike the default, it rotates
+
 x-mailroom: &mailroom
+  <<: *service
   build: .
   init: true
-  restart: unless-stopped
   stop_grace_period: 30s
   env_file:
     - path: .env
@@ -44,8 +49,8 @@ services:
       start_period: 10m # the first start downloads the encoder
 
   postgres:
+    <<: *service
     image: postgres:17
-    restart: unless-stopped
     environment:
       POSTGRES_USER: mailroom
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
@@ -56,8 +61,11 @@ services:
       interval: 5s
 
   chroma:
+    <<: *service
     image: chromadb/chroma:1.5.9
-    restart: unless-stopped
+    environment:
+      # Halves the time of a search.
+      CHROMA_COLLECTIONS_WITH_SEGMENTS_PROVIDER: "{cache={lru={name=collections,capacity=100}},cache_ttl_secs=60,permitted_parallelism=8}"
     volumes:
       - chroma:/data
     healthcheck:
@@ -65,8 +73,8 @@ services:
       interval: 5s
 
   ollama:
+    <<: *service
     image: ollama/ollama:0.24.0
-    restart: unless-stopped
     volumes:
       - ollama:/root/.ollama
     healthcheck:
