@@ -1,7 +1,7 @@
 """The faults. Each touches only processes and servers that the soak started."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -16,46 +16,50 @@ from tests.servers.smtp import DROP
 DEADLY_WORD = "Belladonna"
 
 
-def kill_workers(site: Site, random: Random) -> None:
-    """A busy one loses its task; an idle one takes the queue's lock with it and wedges the cluster."""
-    for cluster in site.parents("qcluster"):
-        children = sorted(cluster.children(), key=lambda child: (child.create_time(), child.pid))
-        if children and random.random() < 0.8:
-            children[0].kill()
-
-
-def wedge_cluster(site: Site, random: Random) -> None:
-    """Every worker at once, so that the one holding the queue's lock is among them."""
-    for cluster in site.parents("qcluster"):
-        # In the order of their start: the workers, then the monitor and the pusher.
-        for worker in sorted(cluster.children(), key=lambda child: (child.create_time(), child.pid))[:-2]:
-            worker.kill()
-
-
-def kill_cluster(site: Site, random: Random) -> None:
-    for process in random.sample(site.parents("qcluster"), 2):
-        process.kill()
-
-
-def kill_web(site: Site, random: Random) -> None:
-    for process in site.parents("web"):
-        random.choice([process, *process.children()]).kill()
-
-
-def kill_clock_and_fetcher(site: Site, random: Random) -> None:
-    for process in site.parents("fetch_mail"):
-        process.kill()
-
-
-def kill_postgres(site: Site, random: Random) -> None:
-    postmaster = site.own.server("postgres")
-    for process in [postmaster, *postmaster.children()]:
+def _kill(processes: list[psutil.Process]) -> None:
+    assert processes, "There was nothing to kill, so this round would prove nothing."
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
 
+def _workers(site: Site) -> list[list[psutil.Process]]:
+    """Of each cluster, whose children start in order: the workers, then the monitor and the pusher."""
+    children = (cluster.children() for cluster in site.parents("qcluster"))
+    return [sorted(own, key=lambda child: (child.create_time(), child.pid))[:-2] for own in children]
+
+
+def kill_workers(site: Site, random: Random) -> None:
+    """A busy one loses its task; an idle one takes the queue's lock with it and wedges the cluster."""
+    firsts = [workers[0] for workers in _workers(site) if workers]
+    _kill([worker for worker in firsts if random.random() < 0.8] or firsts)
+
+
+def wedge_cluster(site: Site, random: Random) -> None:
+    """Every worker at once, so that the one holding the queue's lock is among them."""
+    _kill([worker for workers in _workers(site) for worker in workers])
+
+
+def kill_cluster(site: Site, random: Random) -> None:
+    _kill(random.sample(site.parents("qcluster"), 2))
+
+
+def kill_web(site: Site, random: Random) -> None:
+    _kill([random.choice([process, *process.children()]) for process in site.parents("web")])
+
+
+def kill_clock_and_fetcher(site: Site, random: Random) -> None:
+    """`up` runs the two in one process."""
+    _kill(site.parents("fetch_mail"))
+
+
+def kill_postgres(site: Site, random: Random) -> None:
+    postmaster = site.own.server("postgres")
+    _kill([postmaster, *postmaster.children()])
+
+
 def kill_chroma(site: Site, random: Random) -> None:
-    site.own.server("chroma").kill()
+    _kill([site.own.server("chroma")])
 
 
 def freeze_ollama(site: Site, random: Random) -> None:
@@ -102,6 +106,14 @@ def cut_imap(site: Site, random: Random) -> None:
 def cut_smtp(site: Site, random: Random) -> None:
     site.smtp_proxy.cut_at(random.choice([b"mail FROM", b"rcpt TO"]))
     site.smtp.faults["DATA"] += ["451 Try later", DROP]
+
+
+def unfired(site: Site, *, struck: Collection[str]) -> list[str]:
+    """Faults that still wait for the command that would set them off."""
+    waiting = [*site.imap_proxy.faults, *site.smtp_proxy.faults, *site.smtp.faults["DATA"]]
+    if freeze_ollama.__name__ in struck and not site.ollama.calls_left_hanging:
+        waiting.append("the hung model")
+    return [f"a fault never fired: {fault}" for fault in waiting]
 
 
 ALL: list[Callable[[Site, Random], None]] = [

@@ -53,9 +53,18 @@ def soak(*, mails: int, rounds: int, seed: int, machines: bool, sabotage: bool) 
         for name, times in recoveries.items()
         if max(times) > RECOVERY_SECONDS
     ]
-    return slow + verdict.failures(
-        mails=mails, log=running.smtp.received, approved=staff.approved, kills=running.kills
-    )
+    return [
+        *slow,
+        *faults.unfired(running, struck=recoveries),
+        *verdict.too_little(mails=mails, log=running.smtp.received, paused=paused),
+        *verdict.failures(
+            mails=mails,
+            rounds=rounds,
+            log=running.smtp.received,
+            approved=staff.approved,
+            kills=running.kills,
+        ),
+    ]
 
 
 def _round(

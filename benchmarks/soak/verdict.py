@@ -18,13 +18,27 @@ OUTCOMES = {"sent", "rejected", "filed", "needs_person"}
 KILLS_ALLOWED = 3
 
 
-def failures(*, mails: int, log: list[Any], approved: dict[str, str], kills: dict[str, int]) -> list[str]:
+def too_little(*, mails: int, log: list[Any], paused: int) -> Iterator[str]:
+    """A product that sent and booked nothing would double nothing either."""
+    booked = Meeting.objects.filter(status=Meeting.Status.BOOKED).count()
+    for what, count, least in [
+        ("replies arrived", len(log), mails // 2),
+        ("meetings were booked", booked, min(mails // 40, 15)),  # the calendar has room for about 35
+        ("runs stayed paused to the end", paused, mails // 40),
+    ]:
+        if count < least:
+            yield f"only {count} {what}, where at least {least} should have"
+
+
+def failures(
+    *, mails: int, rounds: int, log: list[Any], approved: dict[str, str], kills: dict[str, int]
+) -> list[str]:
     return [
         *_outcomes(mails, kills),
         *_deadly_mails(kills),
         *_replies(log, approved),
         *_meetings(log),
-        *_leftovers(),
+        *_leftovers(rounds),
     ]
 
 
@@ -79,11 +93,20 @@ def _meetings(log: list[Any]) -> Iterator[str]:
             yield f"{who} is {fault} for {start}"
 
 
-def _leftovers() -> Iterator[str]:
+def _leftovers(faults: int) -> Iterator[str]:
+    """A fault may leave a reply in doubt, or a checkpoint for the hourly pruning. Nothing else may."""
+    if (in_doubt := Outgoing.objects.filter(state="uncertain").count()) > faults:
+        yield f"{in_doubt} replies are uncertain after {faults} faults"
     if stuck := Run.objects.filter(finished_at=None).count():
         yield f"{stuck} runs never ended"
+    if (left := _checkpointed_runs()) > faults:
+        yield f"{left} ended runs kept their checkpoints after {faults} faults"
     retention.prune_checkpoints()
+    if left := _checkpointed_runs():
+        yield f"{left} ended runs kept their checkpoints after pruning"
+
+
+def _checkpointed_runs() -> int:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM checkpoints")
-        if cursor.rowcount:
-            yield f"{cursor.rowcount} checkpoints are left"
+        cursor.execute("SELECT count(DISTINCT thread_id) FROM checkpoints")
+        return int(cursor.fetchone()[0])

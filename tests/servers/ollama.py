@@ -45,6 +45,7 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.models, self.library = {MODEL}, set()
         self.answers, self.otherwise = deque(), Refusal(500, "no answer was scripted")
         self.requests, self.frozen = [], False
+        self.calls_left_hanging = 0
         self.stopping = threading.Event()
         self.caller = threading.local()  # its `port`, for an answer that is a function
 
@@ -102,6 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
             case str() | dict():
                 message = {"content": answer if isinstance(answer, str) else json.dumps(answer)}
             case _:
+                server.calls_left_hanging += 1
                 return server.stopping.wait()
         message = {"role": "assistant", **message}
         if self.path == "/v1/chat/completions":

@@ -16,7 +16,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.faults = []
 
     def cut_at(self, command: bytes):
-        """The next time a client sends these bytes, it gets the start of the answer and no more."""
+        """The next time a client sends this, in any case, it gets the start of the answer and no more."""
         self.faults.append((command, False))
 
     def hang_at(self, command: bytes):
@@ -32,7 +32,7 @@ class _Relay(socketserver.BaseRequestHandler):
                 if not (data := source.recv(65536)):
                     return
                 (server if source is client else client).sendall(data)
-                if source is client and faults and faults[0][0] in data:
+                if source is client and faults and faults[0][0].lower() in data.lower():
                     _command, hangs = faults.pop(0)
                     # No answer comes if the rest of the command is still to be sent.
                     answer = server.recv(65536) if select.select([server], [], [], 0.2)[0] else b""
