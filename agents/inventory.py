@@ -17,6 +17,7 @@ from agents.trace import Trace
 from config.errors import MailroomError
 from config.queries import prepared
 from knowledge.catalogue.matching import Mention, mentions
+from knowledge.catalogue.picks import with_picks
 from knowledge.models import Product, Shop
 from knowledge.money import format_money
 
@@ -95,14 +96,19 @@ def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
     language, subject = reading["language"], mail["subject"]
-    if found := mentions(
+    found = mentions(
         text,
         language=language,
         earlier=earlier,
         counted=counted,
         sentences=topics_in(reading),
         subject=subject,
-    ):
+    )
+    options = [product for product in earlier if last and product.sku in last.get("options", ())]
+    # With one of them retired, "the second" would no longer be the one that they saw.
+    if last and options and len(options) == len(last["options"]):
+        found = with_picks(found, mail["text"], language, options, counted or {})
+    if found:
         return found
     # A chat model's reading only points at the customer's own words, and a person checks the result.
     for wanted in reading.get("wanted", []):

@@ -27,6 +27,7 @@ class Turn(TypedDict):
     answered: bool  # false for a customer's mail that the reply being drafted must also answer
     skus: list[str]  # the products that our reply quoted
     quantities: NotRequired[dict[str, int]]  # of those products, where the customer gave one
+    options: NotRequired[list[str]]  # those among them that were listed to choose from, if in one list
     offered: list[str]  # the times that our reply offered, in its order
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 from agents import scheduler
 from agents.notices import notice
 from agents.replies import letter
+from agents.replies.quote import OPTIONS_SHOWN
 from agents.state import BUILT_IN, Category, Decision, Findings, Mail, Reading, State, Turn, products_named
 from config.queries import prepared
 from triage import answering
@@ -92,6 +93,7 @@ def _turn(message: Message, *, answered: bool) -> Turn:
 def _our_turn(reply: Outgoing) -> Turn:
     findings: Findings = reply.approval.current_draft().findings if reply.approval else {}
     meeting = findings.get("scheduler")
+    choices = findings["inventory"]["choices"] if "inventory" in findings else []
     return Turn(
         ours=True,
         text=reply.body[:TURN_LIMIT],
@@ -99,6 +101,7 @@ def _our_turn(reply: Outgoing) -> Turn:
         answered=True,
         skus=[item["sku"] for item in products_named(findings)],
         quantities={item["sku"]: item["quantity"] for item in products_named(findings) if item["quantity"]},
+        options=[item["sku"] for item in choices[0]["options"][:OPTIONS_SHOWN]] if len(choices) == 1 else [],
         offered=meeting["slots"] if meeting and meeting["intent"] == "offer" else [],
     )
 
