@@ -95,6 +95,8 @@ def _from_words(case: Case, request: Request, meetings: list[MeetingResult]) -> 
             request = replace(request, existing=days, wanted=[])
     if request.verb == "cancel" and not request.wanted:
         return _changing(case, "cancel", _meant(request, meetings), meetings)
+    if request.shift and len(shifted := _meant(request, meetings)) == 1:
+        request = _shifted(request, shifted[0].start, case.shop_zone)
     cannot_come = bool(_matching(request.ruled_out, meetings)) or (request.refuses and request.is_empty)
     moving = request.verb is not None or (bool(meetings) and (request.instead or cannot_come))
     meant = _meant(request, meetings) if moving else []
@@ -113,6 +115,14 @@ def _from_words(case: Case, request: Request, meetings: list[MeetingResult]) -> 
         return case.having(situation=Situation.ALREADY_BOOKED, meetings=[spoken_of[0].start])
     others = [notice(remarks.ANOTHER_MEETING, when=remarks.when(m.start, case.shop_zone)) for m in meetings]
     return case.having(doubts=[*case.doubts, *others] if request.moment not in _starts(meetings) else [])
+
+
+def _shifted(request: Request, start: datetime, shop_zone: str) -> Request:
+    """Unless the mail names another time, as in “an hour later, or else Friday at 10”."""
+    if not all(window.in_any_week().fits(start) for window in request.wanted):
+        return request
+    new = window_at(start + timedelta(minutes=request.shift or 0), shop_zone)
+    return replace(request, verb="move", wanted=[new], ruled_out=[], several=False)
 
 
 def _changing(
@@ -146,6 +156,9 @@ def _beside_the_old_time(request: Request, meant: list[MeetingResult], shop_zone
     if old is None or old.days.first is None:
         return request.wanted
     old_monday = old.days.first - timedelta(days=old.days.first.weekday())
+    if known and not request.wanted and not request.sooner:
+        # Whoever cannot come on Wednesday is seldom free today.
+        return [Window(Days(old.days.first), old.zone)]
     wanted = []
     for window in request.wanted:
         days = window.days

@@ -22,6 +22,21 @@ def length_asked(context: Context) -> int | None:
     return max((minutes for minutes in lengths if timedelta(minutes=minutes) <= LONGEST_ASKED), default=None)
 
 
+def shift_asked(context: Context) -> int | None:
+    """In minutes: 60 for “an hour later”, and -30 for “bring it forward half an hour”."""
+    index = 0
+    while index < len(context.tokens):
+        minutes, end = _length(context.tokens, index)
+        if minutes and context.is_free(index):
+            before, after = context.clause_around(index, end)
+            way = next((t for t in (*after[:1], *before) if t.has("later_by", "earlier_by")), None)
+            is_verb_or_follows = way is not None and (way.has("move", "sooner") or way in after[:1])
+            if way and is_verb_or_follows and not any(t.has(*_OTHER_THINGS) for t in before):
+                return minutes if way.has("later_by") else -minutes
+        index = end
+    return None
+
+
 def _length(tokens: Tokens, index: int) -> tuple[int, int]:
     """The minutes of a length that begins here, or 0, and the index after it."""
     token = tokens.at(index)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from agents.scheduler.grammar import zones
 from agents.scheduler.grammar.days import Days, Today
 from agents.scheduler.grammar.lending import completed, lend_day_of_an_aside, lend_refused_day
-from agents.scheduler.grammar.lengths import length_asked
+from agents.scheduler.grammar.lengths import length_asked, shift_asked
 from agents.scheduler.grammar.mentions import Mention
 from agents.scheduler.grammar.roles import Context, Role
 from agents.scheduler.grammar.second_opinion import roles_in
@@ -29,6 +29,7 @@ class Request:
     verb: Literal["move", "cancel"] | None = None
     instead: bool = False  # a time in place of another, with no word for moving
     sooner: bool = False  # the meeting is to be brought forward
+    shift: int | None = None  # the minutes by which it is to move
     several: bool = False  # the customer left the choice to us
     pick: int | None = None  # among the times offered: 1 is the first and -1 the last
     minutes: int | None = None  # how long the meeting is to be
@@ -91,6 +92,7 @@ def read(text: str, setting: Setting) -> Request:
         verb="move" if context.moves else "cancel" if context.cancels else None,
         instead=replaces or any(word.has("instead", "instead_of") for word in words),
         sooner=sooner,
+        shift=shift_asked(context),
         several=_leaves_a_choice(wanted, context),
         pick=_pick(tokens, context),
         minutes=length_asked(context) or next((w.minutes for _, w in wanted if w.minutes), None),

@@ -138,6 +138,10 @@ def test_a_models_reading_is_only_a_hint():
         ("Could we move our meeting to Thursday, same time?", at(THU, 15)),
         ("I can't make Tuesday. How about Wednesday at 10?", at(WED, 10)),
         ("Could we do Thursday at 9 instead?", at(THU, 9)),
+        ("Could we push it back half an hour?", at(TUE, 15) + timedelta(minutes=30)),
+        ("Same day, but an hour later?", at(TUE, 16)),
+        ("Could we start 2 hours earlier on Tuesday?", at(TUE, 13)),
+        ("Can we move it to Friday at 10? My shift starts an hour earlier.", at(FRI, 10)),
         ("I need to reschedule.", None),
         ("I must cancel. Could we meet on Friday at 10?", at(FRI, 10)),
         ("Sorry, I can't make it.", None),
@@ -147,6 +151,13 @@ def test_a_move_is_read_against_the_meeting(text, requested):
     case = case_of(text, meetings=[at(TUE, 15)])
 
     assert (case.kind, case.meeting_id, case.requested) == ("move", 1, requested)
+
+
+def test_a_meeting_that_must_move_is_not_offered_earlier_days_unless_asked():
+    [window] = case_of("Sorry, I can't make it.", meetings=[at(THU, 15)]).wanted
+
+    assert (window.fits(at(WED, 10)), window.fits(at(FRI, 10))) == (False, True)
+    assert case_of("Can we bring it forward?", meetings=[at(THU, 15)]).wanted == []
 
 
 def test_choosing_among_times_offered_for_a_move_still_moves():
