@@ -10,14 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from agents import open_questions
+from agents import follow_ups, open_questions
 from agents.notices import notice
 from agents.state import Choice, InventoryFinding, Item, Mail, Notice, Reading, Revision, listed_in
 from agents.trace import Trace
 from config.errors import MailroomError
 from config.queries import prepared
 from knowledge.catalogue.matching import Mention, mentions
-from knowledge.catalogue.picks import with_picks
 from knowledge.models import Product, Shop
 from knowledge.money import format_money
 
@@ -29,6 +28,8 @@ NOT_CARRIED = gettext_noop("Nothing in the catalogue matches “%(phrase)s”. C
 ONLY_SIMILAR = gettext_noop("No product is exactly “%(phrase)s”. The draft offers the nearest.")
 SEVERAL = gettext_noop("“%(phrase)s” fits several products. The draft lists them.")
 UNSURE = gettext_noop("Check that “%(phrase)s” means %(name)s.")
+FOLLOWS = gettext_noop("This builds on our last quote. Check each line against what the customer wrote.")
+ACCEPTED = gettext_noop("The customer wants to buy. Check the lines and place the order: Mailroom cannot.")
 NO_PRICE = gettext_noop("%(name)s has a price of zero in the catalogue.")
 UNKNOWN_STOCK = gettext_noop("The stock of %(name)s is not known.")
 STALE = gettext_noop("The price and stock are %(days)s days old. Import the catalogue again.")
@@ -59,6 +60,11 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
         finding["described"] = described
     if questions := open_questions.asked_in(reading):
         finding["questions"] = questions
+    last = follow_ups.last_quoting(mail)
+    if last and any(m.carried or any(p.sku in last["skus"] for p in m.products) for m in found):
+        finding["follows"] = True
+    if reading.get("accepts") and finding["items"] and not finding["choices"]:
+        finding["accepted"] = True
     if items := finding["items"]:
         with trace.step("price and stock") as step:
             step["result"] = "; ".join(
@@ -89,10 +95,8 @@ def topics_in(reading: Reading) -> list[tuple[str, str]]:
 
 
 def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
-    last = next((turn for turn in reversed(mail["history"]) if turn["skus"]), None)
-    quoted, counted = (last["skus"], last.get("quantities")) if last else ([], None)
-    on_sale = Product.objects.filter(sku__in=quoted, active=True) if quoted else ()
-    earlier = sorted(on_sale, key=lambda product: quoted.index(product.sku))
+    last = follow_ups.last_quoting(mail)
+    earlier, counted = follow_ups.on_sale(last), last.get("quantities") if last else None
     unanswered = [turn["text"] for turn in mail["history"] if not turn["ours"] and not turn["answered"]]
     text = "\n\n".join([*unanswered, mail["text"]])
     language, subject = reading["language"], mail["subject"]
@@ -104,10 +108,8 @@ def _mentions(mail: Mail, reading: Reading) -> list[Mention]:
         sentences=topics_in(reading),
         subject=subject,
     )
-    options = [product for product in earlier if last and product.sku in last.get("options", ())]
-    # With one of them retired, "the second" would no longer be the one that they saw.
-    if last and options and len(options) == len(last["options"]):
-        found = with_picks(found, mail["text"], language, options, counted or {})
+    if quote := follow_ups.open_quote(last, earlier):
+        found = follow_ups.updated(quote, found, text, language, accepts=reading.get("accepts", False))
     if found:
         return found
     # A chat model's reading only points at the customer's own words, and a person checks the result.
@@ -155,6 +157,10 @@ def _assessed(finding: InventoryFinding) -> InventoryFinding:
             notices.append(notice(UNSURE, phrase=item["phrase"], name=item["name"]))
         if item["stock"] is None:
             notices.append(notice(UNKNOWN_STOCK, name=item["name"]))
+    if finding.get("accepted"):
+        notices.append(notice(ACCEPTED, needs_person=True))
+    elif finding.get("follows"):
+        notices.append(notice(FOLLOWS))
     listed = listed_in(finding)
     notices += [
         notice(NO_PRICE, needs_person=True, name=i["name"]) for i in listed if not Decimal(i["unit_price"])

@@ -27,7 +27,8 @@ class Turn(TypedDict):
     answered: bool  # false for a customer's mail that the reply being drafted must also answer
     skus: list[str]  # the products that our reply quoted
     quantities: NotRequired[dict[str, int]]  # of those products, where the customer gave one
-    options: NotRequired[list[str]]  # those among them that were listed to choose from, if in one list
+    lines: NotRequired[list[str]]  # those among them that were quoted, unless the customer has accepted them
+    options: NotRequired[list[str]]  # those that were listed to choose from, if in one list
     offered: list[str]  # the times that our reply offered, in its order
 
 
@@ -69,6 +70,7 @@ class Reading(TypedDict):
     order_number: str | None
     assignee: int | None  # a user id, from an owner's rule
     reader: str  # BUILT_IN or the model's name
+    accepts: NotRequired[bool]  # it answers our quote by saying that they will buy
     wanted: NotRequired[list[Wanted]]  # products as a chat model read them
     when: NotRequired[str]  # the words that name a time, as a chat model read them
 
@@ -149,6 +151,8 @@ class InventoryFinding(Finding):
     not_carried: list[str]  # the customer's words
     described: NotRequired[list[str]]  # those of these and of the choices that a reply should not repeat
     questions: NotRequired[list[OpenQuestion]]
+    follows: NotRequired[bool]  # it builds on our last quote
+    accepted: NotRequired[bool]  # the customer says that they will buy this
 
 
 class ResearchFinding(Finding):

@@ -93,7 +93,8 @@ def _turn(message: Message, *, answered: bool) -> Turn:
 def _our_turn(reply: Outgoing) -> Turn:
     findings: Findings = reply.approval.current_draft().findings if reply.approval else {}
     meeting = findings.get("scheduler")
-    choices = findings["inventory"]["choices"] if "inventory" in findings else []
+    stock = findings.get("inventory")
+    items, choices = (stock["items"], stock["choices"]) if stock and not stock.get("accepted") else ([], [])
     return Turn(
         ours=True,
         text=reply.body[:TURN_LIMIT],
@@ -101,6 +102,7 @@ def _our_turn(reply: Outgoing) -> Turn:
         answered=True,
         skus=[item["sku"] for item in products_named(findings)],
         quantities={item["sku"]: item["quantity"] for item in products_named(findings) if item["quantity"]},
+        lines=[item["sku"] for item in items],
         options=[item["sku"] for item in choices[0]["options"][:OPTIONS_SHOWN]] if len(choices) == 1 else [],
         offered=meeting["slots"] if meeting and meeting["intent"] == "offer" else [],
     )

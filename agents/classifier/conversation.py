@@ -6,16 +6,18 @@ from itertools import pairwise
 
 from django.utils.translation import gettext_noop
 
+from agents import follow_ups
 from agents.categories import action_for
+from agents.classifier.orders import order_number
 from agents.classifier.scores import ScoredSentence, Scores
 from agents.classifier.verdict import Verdict, request_of, unsure
-from agents.classifier.vocabulary import is_question, says
+from agents.classifier.vocabulary import any_of, fold_in_place, is_question, says
 from agents.notices import notice
 from agents.state import Category, Mail, Turn
-from knowledge.catalogue.picks import picks_in
 from knowledge.documents.terms import topics_in
 
 SHORT = 40  # words; a longer mail says for itself what it is about
+FEW = 6
 TAKEN_UP = gettext_noop("It takes up what our last reply offered.")
 
 
@@ -23,29 +25,67 @@ def in_context(mail: Mail, scores: Scores, verdict: Verdict, language: str) -> V
     ours = next((turn for turn in reversed(mail["history"]) if turn["ours"]), None)
     if ours is None:
         return verdict
-    if ours["skus"] and not ours["offered"] and (picking := _picking(scores, language)):
-        # By itself, "the second one" sounds like a choice of times.
-        rest = replace(scores, body=[sentence for sentence in scores.body if sentence not in picking])
-        kept = [name for name in verdict.categories if _clearly_asks(rest, name)]
-        return Verdict(list(dict.fromkeys(["product", *kept])), True, notice(TAKEN_UP))
+    if not ours["offered"] and (answer := _answer_to_quote(mail, scores, verdict, language)):
+        return answer
     if category := _taken_up(ours, scores, language):
         # By itself, a bare "2" or "the second one" resembles many things.
-        says_more = sum(len(sentence.text.split()) for sentence in _unsigned(scores)) > 6
-        kept = [n for n in verdict.categories if says_more and n != category and _clearly_asks(scores, n)]
-        return Verdict([category, *kept], True, notice(TAKEN_UP))
+        says_more = _length(_unsigned(scores)) > FEW
+        return _taking_up(category, scores if says_more else replace(scores, body=[]), verdict, language)
+    # After a quote, more than a word of thanks may be an order in words that we do not know.
+    if verdict.categories == ["thanks"] and follow_ups.is_open(ours) and _length(_unsigned(scores)) > FEW:
+        return unsure()
     # Someone whom we have written to is no stranger, whatever their mail resembles.
     if action_for(verdict.categories) == "ignore" and verdict.categories != ["thanks"]:
         return unsure()
     return verdict
 
 
-def _picking(scores: Scores, language: str) -> list[ScoredSentence]:
+def accepts(mail: Mail, scores: Scores, language: str) -> bool:
+    """Whether it answers an open quote with "we'll take them" or the like."""
+    is_open = follow_ups.is_open(follow_ups.last_quoting(mail))
+    return is_open and any(_buys(sentence.text, language) for sentence in _unsigned(scores))
+
+
+def _buys(sentence: str, language: str) -> bool:
+    pattern = rf"({any_of('before_refusals', language)} )?{any_of('purchases', language)}"
+    return "?" not in sentence and any(not m[1] for m in re.finditer(pattern, fold_in_place(sentence)))
+
+
+def _answer_to_quote(mail: Mail, scores: Scores, verdict: Verdict, language: str) -> Verdict | None:
+    """By itself, "the second one" sounds like a choice of times, and "go ahead, thanks" like thanks."""
+    last = follow_ups.last_quoting(mail)
+    quote = follow_ups.open_quote(last, follow_ups.on_sale(last))
     remark = _open_to_context(scores)
-    if sum(len(sentence.text.split()) for sentence in remark) > SHORT:
-        return []
-    pointing = [s for s in remark if s.labels["order"] < 0.8 and any(picks_in(s.text, language))]
-    # "Can I return the first one?" asks about terms.
-    return [s for s in pointing if not (is_question(s.text) and topics_in(s.text, language))]
+    if quote is None or _length(remark) > SHORT or order_number(mail["text"]):
+        return None
+    answering = [
+        sentence
+        for sentence in remark
+        if not _asks_about_terms(sentence, language)
+        and (_buys(sentence.text, language) or follow_ups.changes_in(sentence.text, language, quote))
+    ]
+    if not answering:
+        return None
+    rest = replace(scores, body=[sentence for sentence in scores.body if sentence not in answering])
+    return _taking_up("product", rest, verdict, language)
+
+
+def _taking_up(category: Category, rest: Scores, verdict: Verdict, language: str) -> Verdict:
+    kept = [name for name in verdict.categories if _clearly_asks(rest, name)]
+    if category == "product" and any(_asks_about_terms(sentence, language) for sentence in rest.body):
+        kept.append("policy")
+    return Verdict(list(dict.fromkeys([category, *kept])), True, notice(TAKEN_UP))
+
+
+def _asks_about_terms(sentence: ScoredSentence, language: str) -> bool:
+    """Unlike "Could you add 4 erasers to the quote?", whose words are also those of policies."""
+    text = sentence.text
+    adds_goods = says("additions", text, language) and sentence.labels["product"] > sentence.labels["policy"]
+    return is_question(text) and bool(topics_in(text, language)) and not adds_goods
+
+
+def _length(sentences: list[ScoredSentence]) -> int:
+    return sum(len(sentence.text.split()) for sentence in sentences)
 
 
 def _open_to_context(scores: Scores) -> list[ScoredSentence]:

@@ -15,6 +15,7 @@ _NUMBER = (
 )
 _CODE = re.compile(r"(?<![\w@/.-])[A-Z]{2,4}-?\d{4,12}(?![\w@/-])")
 CODES_TRIED = 3
+BRIEF_ANSWER = 12  # words
 _DATE_OR_AMOUNT = re.compile(r"\d\d?[-/.]\d\d?([-/.]\d{2,4})?|\d{4}-\d\d-\d\d|[\d.]+\.\d\d")
 
 
@@ -35,6 +36,13 @@ def unexplained_code(text: str) -> str | None:
         if not Product.objects.filter(Q(sku__iexact=code) | Q(name__icontains=code)).exists():
             return str(code)
     return None
+
+
+def lone_number(text: str) -> str | None:
+    """Asked for the order's number, people answer "It's 20417"."""
+    numbers = re.findall(r"(?<![\w.,/+$€£-])\d+(?![\w/%-]|[.,]\d)", text[:CHARACTERS_READ])
+    is_brief = len(text[:CHARACTERS_READ].split()) <= BRIEF_ANSWER
+    return numbers[0] if is_brief and len(numbers) == 1 and 4 <= len(numbers[0]) <= 8 else None
 
 
 def _is_reference(found: re.Match[str], text: str) -> bool:

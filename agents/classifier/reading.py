@@ -6,11 +6,11 @@ from typing import cast
 from django.utils.translation import gettext_noop
 
 from agents.categories import RESPOND, action_for
-from agents.classifier.conversation import in_context
+from agents.classifier.conversation import accepts, in_context
 from agents.classifier.evidence import own_words, thanks_without_signature, with_catalogue, with_signature
 from agents.classifier.language import language_of
 from agents.classifier.memory import follow_corrections
-from agents.classifier.orders import order_number, unexplained_code
+from agents.classifier.orders import lone_number, order_number, unexplained_code
 from agents.classifier.questions import questions_in
 from agents.classifier.scores import Scores, score
 from agents.classifier.sentences import topic
@@ -54,6 +54,8 @@ def read_mail(mail: Mail, trace: Trace) -> Reading:
             step["result"] = ", ".join(verdict.categories)
     reading = _reading(mail["subject"], scores, verdict, language)
     reading["order_number"] = _order_number(mail, verdict.categories)
+    if scores and "product" in verdict.categories and accepts(mail, scores, language):
+        reading["accepts"] = True
     reading["assignee"] = next((r.assignee_id for r in rules if r.assignee and r.assignee.is_active), None)
     if reading["action"] == "respond":
         _cover_unanswered(reading, mail)
@@ -152,6 +154,9 @@ def _order_number(mail: Mail, categories: list[Category]) -> str | None:
     earlier = [turn["text"] for turn in reversed(mail["history"]) if not turn["ours"]]
     found = (order_number(text) for text in (mail["text"], mail["subject"], *earlier))
     if number := next(filter(None, found), None):
+        return number
+    is_answer = any(turn["ours"] for turn in mail["history"]) and {"order", "complaint"} & {*categories}
+    if is_answer and (number := lone_number(mail["text"])):
         return number
     return unexplained_code(f"{mail['subject']}\n{mail['text']}") if "order" in categories else None
 

@@ -33,7 +33,7 @@ def compose(
     missing = [words for words in finding["not_carried"] if words not in documented]
     described = finding.get("described", [])
     paragraphs = [
-        *writer.quote(items, is_whole=not choices),
+        *writer.quote(items, is_whole=not choices, is_accepted=finding.get("accepted", False)),
         *(writer.options(choice, is_described=choice["phrase"] in described) for choice in choices),
     ]
     if named := [phrases("quote.quoted", words=words) for words in missing if words not in described]:
@@ -44,7 +44,9 @@ def compose(
         paragraphs.append(phrases("quote.not_recognised"))
     if any(question["sure"] for question in open_questions.left_by(finding)):
         paragraphs.append(gap(phrases("letter.missing_detail")))
-    if listed:
+    if finding.get("accepted"):
+        paragraphs.append(gap(phrases("letter.missing_next_step")))
+    elif listed:
         paragraphs.append(phrases("quote.footer"))
     elif any(remark["needs_person"] for remark in finding["notices"]):
         paragraphs.append(gap(phrases("letter.missing_inventory")))
@@ -64,18 +66,25 @@ class _Writer:
     def count(self, count: int) -> str:
         return format_count(count, self.shop.currency, self.phrases.language)
 
-    def quote(self, items: list[Item], *, is_whole: bool) -> list[str]:
+    def quote(self, items: list[Item], *, is_whole: bool, is_accepted: bool) -> list[str]:
         if not items:
             return []
         say = self.phrases
-        if len(items) == 1 and (items[0]["quantity"] or 1) == 1 and "pieces" not in items[0]:
+        if (
+            len(items) == 1
+            and (items[0]["quantity"] or 1) == 1
+            and "pieces" not in items[0]
+            and not is_accepted
+        ):
             [item] = items
             key = {None: "single_unknown", 0: "single_sold_out"}.get(item["stock"], "single")
             return [say(f"quote.{key}", name=item["name"], price=self.money(item["unit_price"]))]
         counted = any(item["quantity"] for item in items)
         all_there = all((item["stock"] or 0) >= (item["quantity"] or 1) for item in items)
         paragraphs = [
-            say("quote.intro" if counted else "quote.intro_prices"),
+            say(
+                "quote.intro_accepted" if is_accepted else "quote.intro" if counted else "quote.intro_prices"
+            ),
             "\n".join(map(self.line, items)),
         ]
         available = [item for item in items if item["stock"] != 0]

@@ -17,6 +17,7 @@ _TELEPHONES = re.compile(r"\(\d{2,4}\) ?\d{3,5}[ -]?\d{4}|(?<!\w)\+\d{1,3}(?:[ -
 _LEADERS = re.compile(
     r"(?:\.{3,20}|…{1,20}|_{3,20}|[\t=|]| {3,20})(?= {0,3}\d{1,5}[ a-z.]{0,10}$)", re.MULTILINE
 )
+_NUMBER_SIGN = re.compile(r"\bn\.º", re.IGNORECASE)
 _SIZE_COUNT = re.compile(r"(?<=\d) (?=(X{0,2}[SPMGL]|GG|PP)\b(?![-/]))")
 _PLURAL_OF_CODE = re.compile(r"(?:(?<=[A-Z]\d)|(?<=[A-Z]\d\d))s\b")  # "ten GU10s"
 _BULLET = re.compile(r"[ \t]*(?:[-*•–·]+|\d{1,2}[.)](?= )|(?i:[ií]tem) \d{1,2}\b[.:)-]?)")
@@ -36,6 +37,7 @@ class Cut:
 
 def cut(text: str, language: str, is_known: Callable[[Word], bool]) -> Iterator[Cut]:
     """`text` went through `terms.tidy`. `is_known` tells the words that may name a product."""
+    text = _NUMBER_SIGN.sub(" nº", text)
     text = _LEADERS.sub(lambda found: ":".ljust(len(found[0])), text)
     for pattern in (_ADDRESSES, _TELEPHONES):
         text = pattern.sub(lambda found: ";".ljust(len(found[0])), text)

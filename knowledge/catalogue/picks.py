@@ -1,14 +1,13 @@
 """A customer's answer to "Which would you prefer?": "the second", "the cheaper one", "a de 139"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
 from knowledge import languages
 from knowledge.catalogue import lexicon, sizes, terms
-from knowledge.catalogue.tally import Mention
 from knowledge.models import Product
 from knowledge.text import fold
 
@@ -18,15 +17,19 @@ _PRICE = r"(?:r\$|[$€£]) ?(?P<marked>[\d.,]*\d)|(?P<bare>[\d.,]*\d)(?: ?[$€
 
 @dataclass(frozen=True)
 class Pick:
-    words: str
     quantity: int | None
     way: int | str | Decimal  # a place in the list, a preference as in `sizes.preferred`, or a price
 
     def among(self, options: Sequence[Product]) -> list[Product]:
         if isinstance(self.way, int):
             return [options[self.way - (self.way > 0)]] if self.way <= len(options) else []
+        if self.way == "middle":
+            return [options[1]] if len(options) == 3 else []
         if isinstance(self.way, str):
-            return sizes.preferred(list(options), self.way)
+            by_size = sizes.preferred(list(options), self.way)
+            # Where the names give no measure, as with A4 and A3, the larger costs more.
+            price = (max if self.way == "largest" else min)((o.price for o in by_size), default=0)
+            return [option for option in by_size if option.price == price]
         return [option for option in options if option.price == self.way]
 
 
@@ -40,24 +43,7 @@ def picks_in(text: str, language: str) -> Iterator[Pick]:
         count = int(before) if re.fullmatch(r"[0-9]{1,6}", before) else grammar.numbers.get(before, 0)
         price = found["marked"] or found["bare"]
         if way := terms.value_of(price) if price else _ways(language).get(fold(found["word"])):
-            yield Pick(found["pointer"], int(count) or None, way)
-
-
-def with_picks(
-    found: list[Mention], text: str, language: str, options: Sequence[Product], counted: Mapping[str, int]
-) -> list[Mention]:
-    """What the words themselves have settled stays as it is."""
-    about_them = [m for m in found if m.products and set(m.products) <= set(options)]
-    if len({product for mention in about_them for product in mention.products}) == 1:
-        return found
-    picked = {chosen[0]: pick for pick in picks_in(text, language) if len(chosen := pick.among(options)) == 1}
-    # As in "the big one, 2 of them".
-    stated = next((m.quantity for m in about_them if m.quantity), None) if len(picked) == 1 else None
-    lines = [
-        Mention(pick.words, pick.quantity or stated or counted.get(product.sku), [product], sure=False)
-        for product, pick in picked.items()
-    ]
-    return [*lines, *(m for m in found if m not in about_them)] if lines else found
+            yield Pick(int(count) or None, way)
 
 
 @cache
@@ -65,8 +51,8 @@ def _ways(language: str) -> dict[str, int | str]:
     data = languages.words("requests", language)
     preferences = {
         fold(entry.replace("_", " ")): way
-        for way in ("cheapest", "smallest", "largest")
-        for entry in f"{data['roles'][way]} {data['picks'].get(way, '')}".split()
+        for way in ("cheapest", "smallest", "largest", "middle")
+        for entry in f"{data['roles'].get(way, '')} {data['picks'].get(way, '')}".split()
     }
     return preferences | {fold(word): place for word, place in data["ordinals"].items()}
 
@@ -79,4 +65,4 @@ def _pattern(language: str) -> re.Pattern[str]:
     telling = rf"(?:{one_of['of']} )?(?:{_PRICE})|(?P<word>\w+(?: \w+)??)"
     pointer = rf"\b{one_of['before']} (?:{telling})(?: {one_of['nouns']})?"
     ending = rf" ?(?:[.,;!?](?!\d)|$)| {one_of['after']}\b"
-    return re.compile(f"(?:{lead_in})?(?P<pointer>{pointer})(?={ending})")
+    return re.compile(f"(?:{lead_in})?{pointer}(?={ending})")

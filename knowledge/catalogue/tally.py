@@ -22,6 +22,7 @@ class Mention:
     by_kind: bool = True  # it says what the thing is, unlike "the blue one"
     siblings: list[Product] = field(default_factory=list, repr=False)  # what "a smaller one" chooses from
     is_described: bool = False  # `phrase` is pieces of a description, and no name to repeat in a reply
+    carried: bool = False  # from our last quote
     in_packs: bool = False  # the customer counts boxes or the like, and not what is in them
     pieces: int | None = None  # what the customer counted, where `quantity` is the packs that hold them
 

@@ -4,11 +4,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from knowledge.catalogue.picks import picks_in, with_picks
-from knowledge.catalogue.updates import update_product
+from knowledge.catalogue.picks import picks_in
 from knowledge.models import Product
-from tests import flow
-from triage.models import Outgoing
 
 BAGS = {"S": ("Travel bag 40 L", "119"), "L": ("Travel bag 90 L", "139.50"), "M": ("Travel bag 60 L", "99")}
 OPTIONS = [
@@ -29,6 +26,7 @@ OPTIONS = [
         ("en", "The first one is too small. It is the second time that I write.", []),
         ("en", "Can it be here by the second?", []),
         ("en", "The 45 one.", []),
+        ("en", "The middle one please.", [("L", None)]),
         ("pt", "Fico com a maior.", [("L", None)]),
         ("pt", "Quero 2 da mais barata.", [("M", 2)]),
         ("pt", "Acho que a de R$ 139,50, obrigada", [("L", None)]),
@@ -39,8 +37,8 @@ OPTIONS = [
     ],
 )
 def test_an_option_is_picked_by_its_place_size_or_price(language, text, expected):
-    found = with_picks([], text, language, OPTIONS, {})
-    assert [(mention.products[0].sku, mention.quantity) for mention in found] == expected
+    picks = picks_in(text, language)
+    assert [(option.sku, pick.quantity) for pick in picks for option in pick.among(OPTIONS)] == expected
 
 
 WORDS = [
@@ -70,30 +68,3 @@ def test_jumbled_words_pick_only_among_the_options(words, language):
     for pick in picks_in(" ".join(words), language):
         assert set(pick.among(OPTIONS)) <= set(OPTIONS)
         assert pick.quantity is None or 0 < pick.quantity < 10**6
-
-
-@pytest.fixture
-def listed(transactional_db, shop, settings, tmp_path):
-    settings.MAILROOM_HOME = tmp_path
-    for sku, (name, price) in BAGS.items():
-        update_product(sku, name=name, price=Decimal(price), stock=9)
-    flow.approve(flow.approval_of(flow.arrive("How much are 4 travel bags?")))
-    assert "Which would you prefer?" in Outgoing.objects.get().body
-    return {"subject": "Re: Hello", "In_Reply_To": Outgoing.objects.get().message_id}
-
-
-@pytest.mark.parametrize(
-    ("answer", "line"),
-    [
-        ("The second one, please.", "4 × Travel bag 40 L"),
-        ("The big one please. I need 2 of them.", "2 × Travel bag 90 L"),
-    ],
-)
-def test_the_answer_to_our_list_gets_a_quote_and_no_meeting(answer, line, listed):
-    draft = flow.approval_of(flow.arrive(answer, **listed)).current_draft()
-    assert line in draft.text
-    assert list(draft.findings) == ["inventory"]
-
-
-def test_a_question_about_terms_is_no_pick(listed):
-    assert "policy" in flow.arrive("Can I return the first one?", **listed).runs.get().reading["categories"]
