@@ -101,7 +101,7 @@ def _add_what_was_found(changes: Amendments, ours: list[Mention], quote: Quote) 
         return
     for mention in ours:
         product, *rivals = changes.chosen if len(changes.chosen) == 1 else mention.products
-        is_new = mention.quantity != quote.lines.get(product)
+        is_new = mention.quantity != quote.lines.get(product, quote.wanted)
         if mention.quantity and is_new and not rivals and not is_in_name(mention.quantity, product):
             changes.counts[product] = mention.quantity
 
@@ -110,7 +110,7 @@ def _amended(quote: Quote, changes: Amendments) -> Lines:
     lines = {product: count for product, count in quote.lines.items() if product not in changes.dropped}
     for product in changes.chosen:
         if product in quote.options:
-            lines[product] = quote.wanted
+            lines[product] = quote.wanted if len(changes.chosen) == 1 else None
         else:  # a variant of the only line
             lines = {product: next(iter(quote.lines.values()))}
     return lines | changes.counts

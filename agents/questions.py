@@ -6,7 +6,7 @@ from itertools import pairwise
 from agents.classifier.vocabulary import says
 from agents.state import Mail, Passage, Reading
 from knowledge import languages
-from knowledge.documents.places import is_country
+from knowledge.documents.places import is_country, is_place
 from knowledge.documents.questions import Question
 from knowledge.documents.terms import terms_in, topics_in, words_in
 from knowledge.text import fold
@@ -120,6 +120,9 @@ def _joined(picked: list[str], sentences: list[str], language: str) -> list[str]
 
 def _is_another_subject(sentence: str, before: str, language: str) -> bool:
     """However short: "When are you open? Is there parking?"."""
+    is_where_to = any(map(is_place, terms_in(sentence, language)))
+    if is_where_to and has_topic(before, language) and "#shipping" not in topics_in(before, language):
+        return len(sentence.split()) > FEW_WORDS + 1  # "And in Spain?" goes on about the same
     if not before.endswith("?") or says("pointers", sentence, language):
         return False
     own, earlier = topics_in(sentence, language), topics_in(before, language)

@@ -30,6 +30,7 @@ class Turn(TypedDict):
     lines: NotRequired[list[str]]  # those among them that were quoted, unless the customer has accepted them
     options: NotRequired[list[str]]  # those that were listed to choose from, if in one list
     offered: list[str]  # the times that our reply offered, in its order
+    booked: NotRequired[bool]  # our reply confirmed a meeting
 
 
 class Mail(TypedDict):

@@ -105,6 +105,7 @@ def _our_turn(reply: Outgoing) -> Turn:
         lines=[item["sku"] for item in items],
         options=[item["sku"] for item in choices[0]["options"][:OPTIONS_SHOWN]] if len(choices) == 1 else [],
         offered=meeting["slots"] if meeting and meeting["intent"] == "offer" else [],
+        booked=meeting is not None and meeting["intent"] in ("book", "move"),
     )
 
 

@@ -31,8 +31,12 @@ def in_context(mail: Mail, scores: Scores, verdict: Verdict, language: str) -> V
         # By itself, a bare "2" or "the second one" resembles many things.
         says_more = _length(_unsigned(scores)) > FEW
         return _taking_up(category, scores if says_more else replace(scores, body=[]), verdict, language)
-    # After a quote, more than a word of thanks may be an order in words that we do not know.
-    if verdict.categories == ["thanks"] and follow_ups.is_open(ours) and _length(_unsigned(scores)) > FEW:
+    # More than a word of thanks may be an order or a cancellation, in words that we do not know.
+    is_pending = follow_ups.is_open(ours) or ours.get("booked")
+    if verdict.categories == ["thanks"] and is_pending and _length(_unsigned(scores)) > FEW:
+        return unsure()
+    # Whoever answers a quote has seldom ordered yet, and must not be asked for the order's number.
+    if verdict.categories == ["order"] and follow_ups.is_open(ours) and not order_number(mail["text"]):
         return unsure()
     # Someone whom we have written to is no stranger, whatever their mail resembles.
     if action_for(verdict.categories) == "ignore" and verdict.categories != ["thanks"]:

@@ -5,7 +5,7 @@ from functools import cache
 
 from django.db.models import Q
 
-from agents.classifier.vocabulary import any_of, fold_in_place
+from agents.classifier.vocabulary import any_of, fold_in_place, says
 from knowledge.models import Product
 
 CHARACTERS_READ = 20_000
@@ -15,6 +15,7 @@ _NUMBER = (
 )
 _CODE = re.compile(r"(?<![\w@/.-])[A-Z]{2,4}-?\d{4,12}(?![\w@/-])")
 CODES_TRIED = 3
+TAX_NUMBER_DIGITS = 8  # at least
 BRIEF_ANSWER = 12  # words
 _DATE_OR_AMOUNT = re.compile(r"\d\d?[-/.]\d\d?([-/.]\d{2,4})?|\d{4}-\d\d-\d\d|[\d.]+\.\d\d")
 
@@ -50,9 +51,11 @@ def _is_reference(found: re.Match[str], text: str) -> bool:
     digits = sum(char.isdigit() for char in number)
     if digits < 3 or _DATE_OR_AMOUNT.fullmatch(number):
         return False
+    before, after = text[max(found.start() - 20, 0) : found.start()], text[found.end() : found.end() + 2]
+    if digits >= TAX_NUMBER_DIGITS and says("reference_words", found[0]) and says("tax_numbers", before):
+        return False  # "O NIF para a fatura é 201334556"
     # "I'd like to order 500 envelopes" names a quantity.
     is_bare = number.isdigit() and digits <= 4 and not found["between"].strip()
-    before, after = text[max(found.start() - 20, 0) : found.start()], text[found.end() : found.end() + 2]
     return not (is_bare and re.search(rf"{any_of('before_verbs')} $", before) and re.match(" [a-z]", after))
 
 

@@ -42,13 +42,19 @@ def amendments_in(text: str, language: str, quote: Quote) -> Amendments:
         if len(picked := pick.among(quote.options)) == 1:
             found.chosen += picked
             found.counts |= dict.fromkeys(picked, pick.quantity) if pick.quantity else {}
-    names = {product: _names(product) for product in (*quote.lines, *quote.options)}
+    # After "the bigger one", a remark on the small one chooses nothing.
+    unsettled = (*quote.lines, *(found.chosen or quote.options))
+    names = {product: _names(product) for product in unsettled}
     for clause in _clauses(text, language):
         meant = _best_named(clause, names)
-        roles = {word.role for word in clause}
-        if roles & {"refuse", "without"}:
-            found.dropped += meant
-        elif roles & {"own", "instead"}:
+        roles = [word.role for word in clause]
+        if "without" in roles and (lacking := _best_named(clause[roles.index("without") :], names)):
+            found.dropped += lacking
+        elif "refuse" in roles:
+            # "I make the stands myself, so drop them."
+            points_back = len(clause) == 1 or clause[-1].role in ("those", "the")
+            found.dropped += meant or (found.named[-1:] if points_back else [])
+        elif "own" in roles or "instead" in roles:
             continue
         elif len(meant := meant or _variant(clause, quote)) == 1:
             _note(meant[0], _count_in(clause, meant[0]), quote, found)
@@ -65,7 +71,8 @@ def _note(product: Product, count: int | None, quote: Quote, found: Amendments) 
 
 def lone_count(text: str, language: str, product: Product) -> dict[Product, int]:
     """As in "what if it were 10?", where nothing else could be counted."""
-    counts = [count for clause in _clauses(text, language) for count in _counts(clause)]
+    # Never one, which is also the "un" of "un saludo".
+    counts = [count for clause in _clauses(text, language) for count in _counts(clause) if count > 1]
     is_lone = len(counts) == 1 and counts[0] != product.price and not is_in_name(counts[0], product)
     return {product: counts[0]} if is_lone else {}
 

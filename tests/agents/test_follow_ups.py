@@ -1,9 +1,15 @@
 """A customer's answer to our quote, from the mail's arrival to its draft."""
 
+from random import Random
+
 import pytest
 
+from agents import follow_ups
 from agents.gaps import gaps_in
+from knowledge.catalogue.amendments import Quote
 from knowledge.catalogue.importing import import_bytes
+from knowledge.catalogue.matching import mentions
+from knowledge.models import Product
 from tests import flow
 from triage.models import Outgoing
 
@@ -54,6 +60,10 @@ def lines(draft):
         ("I need 2 aprons and 6 mugs.", "Yellow.", {"APR": 2, "MUG-Y": 6}),
         (ORDER, "Make it 5 of the blue, keep the yellow as is.", AS_ORDERED | {"MUG-B": 5}),
         (ORDER, "Thanks. Please drop the aprons. The rest is fine.", {"MUG-B": 3, "MUG-Y": 3}),
+        (ORDER, "We can sew the aprons ourselves, so please drop them.", {"MUG-B": 3, "MUG-Y": 3}),
+        ("I need 6 mugs.", "Some blue and some yellow.", {"MUG-B": None, "MUG-Y": None}),
+        (ORDER, "Make it 4 aprons without fuss.", AS_ORDERED | {"APR": 4}),
+        ("Quisiera 6 tazas.", "Las amarillas.\n\nUn saludo,\nAna", {"MUG-Y": 6}),
         (ORDER, "Could you add 4 erasers?", AS_ORDERED | {"ERA": 4}),
         (ORDER, "Só os aventais, sem as canecas.", {"APR": 2}),
         ("¿Cuánto cuestan 2 tazas azules?", "Mejor en amarillo, y que sean 3.", {"MUG-Y": 3}),
@@ -66,6 +76,20 @@ def test_an_answer_changes_the_quote_and_keeps_the_rest(first, answer, expected)
     assert lines(draft) == expected
     assert list(draft.findings) == ["inventory"]
     assert any("builds on our last quote" in remark["text"] for remark in draft.notices)
+
+
+def test_jumbled_answers_never_crash_or_count_nothing():
+    chance, products = Random(1), list(Product.objects.order_by("sku"))
+    words = "the second big one drop them without add and only total cheaper blue white mugs bag 0 2 1.5 , ?"
+    for _ in range(150):
+        some = chance.sample(products, 4)
+        counts = {product: chance.choice([None, 3]) for product in some[: chance.randrange(3)]}
+        quote = Quote(counts, some[2 : chance.randrange(2 + (not counts), 5)], chance.choice([None, 6]))
+        text = " ".join(chance.choices(words.split(), k=chance.randrange(10)))
+        found = follow_ups.updated(
+            quote, mentions(text, earlier=some), text, "en", accepts=chance.random() < 0.3
+        )
+        assert all(mention.quantity is None or mention.quantity > 0 for mention in found), text
 
 
 def test_a_question_about_another_product_does_not_repeat_the_quote():
@@ -101,6 +125,16 @@ def test_only_brief_thanks_for_a_quote_are_filed():
     assert conversation(ORDER, "Thank you very much!").status == "filed"
     said_more = conversation(f"{ORDER} ", "Thanks a lot, that is lovely and just what we were hoping for.")
     assert said_more.status == "needs_person"
+
+
+def test_a_mail_after_a_booking_is_not_filed_unless_it_is_brief_thanks():
+    answer = "Obrigado, já resolvi o assunto de outra maneira. Desculpe o incómodo."
+    assert conversation("Podemos reunir na próxima terça às 15h?", answer).status != "filed"
+
+
+def test_whoever_answers_a_quote_is_not_asked_for_an_order_number():
+    reading = conversation(ORDER, "I found them elsewhere, so I won't be ordering.").runs.get().reading
+    assert "order" not in reading["categories"]
 
 
 def test_a_question_about_terms_is_no_pick():

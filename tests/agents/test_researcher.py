@@ -75,6 +75,7 @@ def test_background_and_short_tails_are_not_questions_of_their_own():
         ("es", "¿Cuántos días tengo para devolverlo y cuánto tardan en reembolsar el dinero?"),
         ("pt", "Vocês entregam em Recife e qual é o prazo de troca?"),
         ("es", "¿Qué horario tenéis los sábados? ¿Hay dónde aparcar?"),
+        ("en", "Does it come with a warranty, and how long would it take to get to Coimbra?"),
         ("en", "Do you deliver on Saturdays? Any student discount?"),
     ],
 )

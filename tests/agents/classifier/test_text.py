@@ -40,6 +40,8 @@ def test_joins_lines_that_a_mail_program_wrapped():
         ("I'd like to order 500 envelopes", None),
         ("I want to order 125 chairs", None),
         ("compra 12/03/2027", None),
+        ("O NIF para a fatura é 201334556.", None),
+        ("O NIF está errado na fatura 4471.", "4471"),
         ("pedido de 300 unidades", None),
         ("My order is 149.90, call 5550123", None),
         ("Any news of my order, 20766, please?", "20766"),
