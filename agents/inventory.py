@@ -60,8 +60,7 @@ def investigate(mail: Mail, reading: Reading, trace: Trace) -> InventoryFinding:
         finding["described"] = described
     if questions := open_questions.asked_in(reading):
         finding["questions"] = questions
-    last = follow_ups.last_quoting(mail)
-    if last and any(m.carried or any(p.sku in last["skus"] for p in m.products) for m in found):
+    if any(mention.carried for mention in found):
         finding["follows"] = True
     if reading.get("accepts") and finding["items"] and not finding["choices"]:
         finding["accepted"] = True

@@ -31,7 +31,7 @@ def stored(variable: str) -> str:
 def store(new: dict[str, str]) -> None:
     """Sets these variables, or removes those given as "". Other lines stay as they are."""
     target, lines = path().resolve(), _content().decode("utf-8-sig").splitlines()
-    kept = [line for line in lines if line.removeprefix("export ").partition("=")[0].strip() not in new]
+    kept = [line for line in lines if values_in(line.encode()).keys().isdisjoint(new)]
     added = [f"{variable}={value}" for variable, value in new.items() if value]
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     # The file may hold passwords.

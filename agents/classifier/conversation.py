@@ -65,7 +65,7 @@ def _answer_to_quote(mail: Mail, scores: Scores, verdict: Verdict, language: str
     answering = [
         sentence
         for sentence in remark
-        if not _asks_about_terms(sentence, language)
+        if not _asks_on_a_policy_topic(sentence, language)
         and (_buys(sentence.text, language) or follow_ups.changes_in(sentence.text, language, quote))
     ]
     if not answering:
@@ -76,12 +76,12 @@ def _answer_to_quote(mail: Mail, scores: Scores, verdict: Verdict, language: str
 
 def _taking_up(category: Category, rest: Scores, verdict: Verdict, language: str) -> Verdict:
     kept = [name for name in verdict.categories if _clearly_asks(rest, name)]
-    if category == "product" and any(_asks_about_terms(sentence, language) for sentence in rest.body):
+    if category == "product" and any(_asks_on_a_policy_topic(sentence, language) for sentence in rest.body):
         kept.append("policy")
     return Verdict(list(dict.fromkeys([category, *kept])), True, notice(TAKEN_UP))
 
 
-def _asks_about_terms(sentence: ScoredSentence, language: str) -> bool:
+def _asks_on_a_policy_topic(sentence: ScoredSentence, language: str) -> bool:
     """Unlike "Could you add 4 erasers to the quote?", whose words are also those of policies."""
     text = sentence.text
     adds_goods = says("additions", text, language) and sentence.labels["product"] > sentence.labels["policy"]

@@ -63,6 +63,7 @@ def mentions(
 def _carry_over(mention: Mention, earlier: Sequence[Product], counted: Mapping[str, int]) -> None:
     """After "10 rugs" and a list of them, "the blue one" is ten too."""
     same = [product for product in earlier if product in mention.products]
+    mention.carried = bool(same)
     before = {counted.get(p.sku) for p in same or [p for p in earlier if p in mention.siblings]}
     if not mention.quantity and len(before) == 1 and (quantity := before.pop()):
         mention.quantity, mention.in_packs, mention.sure = quantity, True, mention.sure and bool(same)
